@@ -1,0 +1,1 @@
+"""Discourse connectives for any language, projected from English over a parallel corpus."""

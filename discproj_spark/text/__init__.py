@@ -1,0 +1,1 @@
+"""The ground floor: tokens, parses, phrases, senses and connectives."""

@@ -1,0 +1,104 @@
+"""A tokenised text and its dependency parse. Everything else indexes these tokens."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from discproj_spark.text.normalise import normalise
+
+Tokens = tuple[int, ...]
+"""Token indices in ascending order, perhaps with gaps."""
+
+Span = tuple[int, int]
+"""Character offsets, `[start, end)`."""
+
+_SENTENCE_ENDS = frozenset(".!?。！？؟।")
+
+
+@dataclass
+class Parse:
+    """One value a token in each list. There may be several roots; a root is its own head."""
+
+    tags: list[str]
+    pos: list[str]
+    morphs: list[str]
+    labels: list[str]
+    heads: list[int]
+
+    @cached_property
+    def children(self) -> list[list[int]]:
+        """Each token's dependants, from left to right."""
+        children: list[list[int]] = [[] for _ in self.heads]
+        for token, head in enumerate(self.heads):
+            if head != token:
+                children[head].append(token)
+        return children
+
+    def subtree(self, token: int) -> list[int]:
+        """The token and all that depends on it, from left to right."""
+        found = [token]
+        for node in found:
+            found.extend(self.children[node])
+        return sorted(found)
+
+
+@dataclass
+class Document:
+    """A line of a corpus, or a stretch of running text. `starts` and `ends` index `text`."""
+
+    text: str
+    words: list[str]
+    starts: list[int]
+    ends: list[int]
+    parse: Parse | None = None
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @cached_property
+    def norms(self) -> list[str]:
+        """Each word in its normalised spelling."""
+        return list(map(normalise, self.words))
+
+    @cached_property
+    def paragraph_starts(self) -> list[int]:
+        """The tokens that follow a blank line."""
+        if "\n" not in self.text:
+            return []
+        gaps = enumerate(zip(self.ends, self.starts[1:], strict=False), 1)
+        return [token for token, gap in gaps if self.text.count("\n", *gap) > 1]
+
+    @cached_property
+    def sentences(self) -> list[range]:
+        """The tokens of each sentence: from the parse, or else from punctuation."""
+        if self.parse:
+            roots = [token for token, head in enumerate(self.parse.heads) if token == head]
+            firsts = [self.parse.subtree(root)[0] for root in roots[1:]]
+        else:
+            firsts = self.paragraph_starts + [
+                token
+                for token, (before, word) in enumerate(pairwise(self.words), 1)
+                if before in _SENTENCE_ENDS and not word[0].islower()
+            ]
+        return [range(*bounds) for bounds in pairwise(sorted({0, *firsts, len(self)}))]
+
+    @cached_property
+    def sentence_of(self) -> list[int]:
+        """Each token's index into `sentences`."""
+        return [index for index, sentence in enumerate(self.sentences) for _ in sentence]
+
+    def spans(self, tokens: Iterable[int]) -> list[Span]:
+        """The characters that the tokens cover, one span for each unbroken run."""
+        return [(self.starts[run[0]], self.ends[run[-1]]) for run in runs(tokens)]
+
+
+def runs(tokens: Iterable[int]) -> list[list[int]]:
+    """Ascending indices, split at their gaps."""
+    found: list[list[int]] = []
+    for token in tokens:
+        if found and found[-1][-1] == token - 1:
+            found[-1].append(token)
+        else:
+            found.append([token])
+    return found

@@ -1,0 +1,94 @@
+"""Dependency parses from a spaCy pipeline, over our own tokens."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache, lru_cache
+from itertools import tee
+from typing import Any
+
+import numpy as np
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+from thinc.api import Config, NumpyOps, set_current_ops
+
+from discproj_spark.errors import InputError
+from discproj_spark.text.document import Document, Parse
+from discproj_spark.text.parser_models import ensure_installed
+
+_UNUSED = ["ner", "lemmatizer", "trainable_lemmatizer", "senter"]
+_BATCH = 128
+
+# English pipelines spend a third of their time in a rule component that derives the universal
+# part of speech from the Penn tag. This table does the same for nearly every token.
+_PENN_TAGS = {
+    "ADJ": "JJ JJR JJS AFX", "ADP": "IN RP", "ADV": "RB RBR RBS", "AUX": "MD", "CCONJ": "CC",
+    "DET": "DT PDT WP$", "INTJ": "UH", "NOUN": "NN NNS", "NUM": "CD", "PART": "TO POS",
+    "PRON": "PRP PRP$ WP WDT EX", "PROPN": "NNP NNPS", "PUNCT": ". , : `` '' -LRB- -RRB- HYPH NFP",
+    "SCONJ": "WRB", "SYM": "$ SYM", "VERB": "VB VBD VBG VBN VBP VBZ",
+}  # fmt: skip
+_PENN_POS = {tag: pos for pos, tags in _PENN_TAGS.items() for tag in tags.split()}
+_POS_BY_LABEL = {("VERB", "aux"): "AUX", ("VERB", "auxpass"): "AUX", ("ADP", "mark"): "SCONJ"}
+
+
+class Parser:
+    """Adds parses to documents. It pickles whole, so Spark can send it to executors."""
+
+    def __init__(self, nlp: Language) -> None:
+        self.nlp = nlp
+        self._string = lru_cache(maxsize=None)(nlp.vocab.strings.__getitem__)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (self.nlp.config.to_str(), self.nlp.to_bytes())
+
+    def parse(self, documents: Iterable[Document]) -> Iterator[Document]:
+        """The documents with their parses, in order."""
+        originals, copies = tee(documents)
+        parsed = self.nlp.pipe(map(self._unparsed, copies), batch_size=_BATCH)
+        for document, doc in zip(originals, parsed, strict=True):
+            yield replace(document, parse=self.read(doc))
+
+    def read(self, doc: Doc) -> Parse:
+        """The parse that this pipeline has left on a spaCy document."""
+        columns = doc.to_array(["TAG", "POS", "MORPH", "DEP", "HEAD"]).reshape(-1, 5).T
+        tags, pos, morphs, labels = (list(map(self._string, c)) for c in columns[:4].tolist())
+        heads = columns[4].astype(np.int64) + np.arange(len(doc))
+        if not any(pos):
+            pos = list(map(_penn_pos, tags, labels))
+        return Parse(tags, pos, morphs, labels, heads.tolist())
+
+    def _unparsed(self, document: Document) -> Doc:
+        spaces = [end != start for end, start in zip(document.ends, [*document.starts[1:], -1])]  # noqa: B905
+        doc = Doc(self.nlp.vocab, words=document.words, spaces=spaces)
+        for token in document.paragraph_starts:
+            doc[token].is_sent_start = True
+        return doc
+
+
+@cache
+def _penn_pos(tag: str, label: str) -> str:
+    pos = _PENN_POS.get(tag, "X")
+    return _POS_BY_LABEL.get((pos, label), pos)
+
+
+def _use_numpy_blas() -> None:
+    """NumPy's matrix product is about twice as fast as thinc's own, with the same parses."""
+    set_current_ops(NumpyOps(use_blis=False))
+
+
+def _restore(config: str, weights: bytes) -> Parser:
+    _use_numpy_blas()
+    return Parser(spacy.util.load_model_from_config(Config().from_str(config)).from_bytes(weights))
+
+
+@cache
+def load_parser(name: str) -> Parser:
+    """A spaCy pipeline by package name or folder, loaded once a process."""
+    ensure_installed(name)
+    _use_numpy_blas()
+    nlp = spacy.load(name, exclude=_UNUSED)
+    if "parser" not in nlp.pipe_names:
+        raise InputError(f"The spaCy pipeline {name} has no dependency parser. Name one that has.")
+    if nlp.lang == "en" and "attribute_ruler" in nlp.pipe_names:
+        nlp.remove_pipe("attribute_ruler")
+    return Parser(nlp)

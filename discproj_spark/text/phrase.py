@@ -1,0 +1,126 @@
+"""Forms of lexicon entries, and finding them in a document.
+
+A form is a normalised string such as "zwar … aber": parts, with a gap between them. Parts are
+compared in pieces, with apostrophes and other marks split off, so that "d'altra", "d' altra" and
+"d ' altra" match each other however they were tokenised.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from discproj_spark.text.document import Document, Tokens, runs
+from discproj_spark.text.normalise import normalise
+
+GAP = " … "
+MAX_GAP = 60
+"""The most tokens that may stand between two parts."""
+
+Part = tuple[str, ...]
+
+_WRITTEN_GAP = re.compile(r"…|\.(?: ?\.){2,}")
+_PIECE = re.compile(r"['.,-]|[^\s'.,-]+")
+_LOOSE_SPACE = re.compile(r" (?=['.,-])|(?<=['-]) ")
+
+
+class Match(NamedTuple):
+    """An occurrence of a form."""
+
+    tokens: Tokens
+    form: str
+
+
+@lru_cache(maxsize=1 << 18)
+def pieces(words: str) -> Part:
+    """The units in which phrases are compared."""
+    return tuple(_PIECE.findall(words))
+
+
+def parts(phrase: str) -> tuple[Part, ...]:
+    """The pieces of each part of a phrase, whose gaps are written "…" or "..."."""
+    return tuple(filter(None, map(pieces, _WRITTEN_GAP.split(phrase))))
+
+
+def tidy(phrase: str) -> str:
+    """The phrase with regular spaces and gaps, in its own spelling."""
+    return GAP.join(_LOOSE_SPACE.sub("", " ".join(part)) for part in parts(phrase))
+
+
+def as_form(phrase: str) -> str:
+    """The form of a phrase as someone typed it: "So daß" becomes "so dass"."""
+    return tidy(normalise(phrase))
+
+
+def phrase_at(words: Sequence[str], tokens: Iterable[int]) -> str:
+    """The phrase that some tokens make up. Pass a document's `norms` to get its form."""
+    return tidy(GAP.join(" ".join(words[token] for token in run) for run in runs(tokens)))
+
+
+class Matcher:
+    """Finds a fixed set of forms."""
+
+    def __init__(self, forms: Iterable[str]) -> None:
+        self._trie: dict[Any, Any] = {}
+        self._by_first_part: dict[Part, list[tuple[str, tuple[Part, ...]]]] = {}
+        for form in sorted(set(forms)):
+            if split := parts(form):
+                self._by_first_part.setdefault(split[0], []).append((form, split[1:]))
+            for part in split:
+                node = self._trie
+                for piece in part:
+                    node = node.setdefault(piece, {})
+                node[None] = part
+
+    def all(self, document: Document) -> list[Match]:
+        """Every occurrence, overlapping or not. A later part is taken at its nearest place."""
+        places = self._places(document.norms)
+        return sorted(
+            Match(tokens, form)
+            for part, occurrences in places.items()
+            for form, later in self._by_first_part.get(part, ())
+            for first in occurrences
+            if (tokens := _complete(first, later, places))
+        )
+
+    def longest(self, document: Document) -> list[Match]:
+        """Occurrences that do not overlap, longer and then tighter ones first (Versley, §3.2)."""
+        taken: set[int] = set()
+        kept = []
+        for match in sorted(self.all(document), key=_longer_then_tighter):
+            if taken.isdisjoint(match.tokens):
+                taken.update(match.tokens)
+                kept.append(match)
+        return sorted(kept)
+
+    def _places(self, norms: list[str]) -> dict[Part, list[Tokens]]:
+        places: dict[Part, list[Tokens]] = {}
+        split = list(map(pieces, norms))
+        for start, first in enumerate(split):
+            if not first or first[0] not in self._trie:
+                continue
+            node = self._trie
+            for end in range(start, len(split)):
+                for piece in split[end]:
+                    node = node.get(piece, {})
+                if not node:
+                    break
+                if None in node:
+                    places.setdefault(node[None], []).append(tuple(range(start, end + 1)))
+        return places
+
+
+def _complete(tokens: Tokens, later: tuple[Part, ...], places: dict[Part, list[Tokens]]) -> Tokens:
+    """The tokens with each later part added, or none if a part is missing."""
+    for part in later:
+        found = places.get(part, [])
+        nearest = bisect_right(found, tokens[-1] + 1, key=lambda place: place[0])
+        if nearest == len(found) or found[nearest][0] - tokens[-1] - 1 > MAX_GAP:
+            return ()
+        tokens += found[nearest]
+    return tokens
+
+
+def _longer_then_tighter(match: Match) -> tuple[int, int]:
+    return -len(match.tokens), match.tokens[-1] - match.tokens[0]
