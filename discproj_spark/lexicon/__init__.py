@@ -1,0 +1,1 @@
+"""Inducing a lexicon from what the English connectives are translated with."""

@@ -1,0 +1,1 @@
+"""Carrying English connectives across word links."""
