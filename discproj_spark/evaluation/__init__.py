@@ -1,0 +1,1 @@
+"""Scoring a tagger against gold, with intervals and its errors in context."""

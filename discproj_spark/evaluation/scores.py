@@ -1,0 +1,197 @@
+"""A tagger's scores on gold: connectives, senses and arguments, and its errors in context."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
+
+from discproj_spark.evaluation.bootstrap import Count, Estimate, percentage
+from discproj_spark.evaluation.measures import place, sense_agrees, word_overlap
+from discproj_spark.tagging.supervised import head_tokens
+from discproj_spark.tagging.tagger import Model, Tagger
+from discproj_spark.tagging.text import Block, tag_blocks
+from discproj_spark.text.connective import AnnotatedText, Annotation
+from discproj_spark.text.document import Span
+from discproj_spark.text.phrase import GAP
+
+LEVELS = (1, 2, 3)
+_CONTEXT = 80
+
+
+class Detection(NamedTuple):
+    """How well connectives were found, and the counts behind it."""
+
+    precision: Estimate
+    recall: Estimate
+    f1: Estimate
+    correct: int
+    tagged: int
+    gold: int
+
+
+class Error(NamedTuple):
+    """A mistake in its context. `spans` index the document, and `context_spans` the context."""
+
+    kind: Literal["missed", "false alarm", "wrong sense"]
+    document: str
+    connective: str
+    spans: tuple[Span, ...]
+    context: str
+    context_spans: tuple[Span, ...]
+    gold_senses: tuple[str, ...]
+    sense: str | None
+    probability: float | None
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Percentages with 95% intervals. What the gold or the tagger does not give is left out."""
+
+    exact: Detection
+    """A connective counts if all its parts match, character for character."""
+    disrpt: Detection
+    """The measure of the DISRPT shared tasks: each unbroken part is a span of its own."""
+    senses: dict[int, Estimate]
+    """Accuracy at each level, on the connectives found."""
+    gold_senses: dict[int, Estimate]
+    """Accuracy at each level, when the tagger is given the gold connectives."""
+    arg1: Estimate | None
+    arg2: Estimate | None
+    errors: list[Error]
+
+    def measures(self) -> dict[str, Estimate]:
+        """Every figure under a name fit for a column."""
+        found: dict[str, Any] = {}
+        for prefix, detection in (("", self.exact), ("disrpt_", self.disrpt)):
+            found |= {prefix + n: getattr(detection, n) for n in ("precision", "recall", "f1")}
+        found |= {f"sense{level}": value for level, value in self.senses.items()}
+        found |= {f"gold_sense{level}": value for level, value in self.gold_senses.items()}
+        found |= {"arg1": self.arg1, "arg2": self.arg2}
+        return {name: value for name, value in found.items() if value is not None}
+
+
+class _Outcome(NamedTuple):
+    """What the gold and the tagger say of one place in a text."""
+
+    document: int
+    text: AnnotatedText
+    spans: tuple[Span, ...]
+    gold: Annotation | None
+    tagged: Annotation | None
+
+
+def evaluate(model: Model, gold: Sequence[AnnotatedText], *, seed: int = 0) -> Scores:
+    """Tag the gold's raw text as `discproj tag` does, and score the result."""
+    tagged, given = [], []
+    for text in gold:
+        blocks = list(tag_blocks(model, [text.text]))
+        tagged.append([annotation for block in blocks for annotation in block.annotations()])
+        given.append([each for block in blocks for each in _senses_of_gold(model, block, text)])
+    gold_senses = _sense_accuracies(_outcomes(gold, given), seed)
+    return replace(score(gold, tagged, seed=seed), gold_senses=gold_senses)
+
+
+def score(
+    gold: Sequence[AnnotatedText], tagged: Sequence[Sequence[Annotation]], *, seed: int = 0
+) -> Scores:
+    """Score any tagger's connectives: one list for each gold text."""
+    outcomes = _outcomes(gold, tagged)
+    split_gold = [replace(text, annotations=_parts(text.text, text.annotations)) for text in gold]
+    split = [_parts(text.text, found) for text, found in zip(gold, tagged, strict=True)]
+    return Scores(
+        exact=_detection(outcomes, seed),
+        disrpt=_detection(_outcomes(split_gold, split), seed),
+        senses=_sense_accuracies(outcomes, seed),
+        gold_senses={},
+        arg1=_argument_overlap(outcomes, "arg1", seed),
+        arg2=_argument_overlap(outcomes, "arg2", seed),
+        errors=list(_errors(outcomes)),
+    )
+
+
+def _senses_of_gold(model: Model, block: Block, text: AnnotatedText) -> list[Annotation]:
+    if not isinstance(model, Tagger) or model.sense is None:
+        return []
+    located = [(each, tokens) for each in text.annotations if (tokens := head_tokens(block, each))]
+    senses = model.senses([model.candidate(block.document, tokens) for _, tokens in located])
+    return [
+        Annotation(annotation.spans, (sense,) if sense else ())
+        for (annotation, _), sense in zip(located, senses, strict=True)
+    ]
+
+
+def _outcomes(
+    gold: Sequence[AnnotatedText], tagged: Sequence[Sequence[Annotation]]
+) -> list[_Outcome]:
+    outcomes = []
+    for document, (text, found) in enumerate(zip(gold, tagged, strict=True)):
+        theirs = {place(text.text, each.spans): each for each in text.annotations}
+        ours = {place(text.text, each.spans): each for each in found}
+        outcomes += [
+            _Outcome(document, text, spans, theirs.get(spans), ours.get(spans))
+            for spans in sorted(theirs | ours)
+            if spans
+        ]
+    return outcomes
+
+
+def _parts(text: str, annotations: Iterable[Annotation]) -> list[Annotation]:
+    return [Annotation((span,)) for each in annotations for span in place(text, each.spans)]
+
+
+def _detection(outcomes: Sequence[_Outcome], seed: int) -> Detection:
+    marks = [(each.document, bool(each.tagged), bool(each.gold)) for each in outcomes]
+    return Detection(
+        precision=percentage([Count(d, t and g, t) for d, t, g in marks], seed),
+        recall=percentage([Count(d, t and g, g) for d, t, g in marks], seed),
+        f1=percentage([Count(d, 2 * (t and g), t + g) for d, t, g in marks], seed),
+        correct=sum(t and g for _, t, g in marks),
+        tagged=sum(t for _, t, _ in marks),
+        gold=sum(g for _, _, g in marks),
+    )
+
+
+def _sense_accuracies(outcomes: Sequence[_Outcome], seed: int) -> dict[int, Estimate]:
+    senses = [
+        (document, tagged.senses, gold.senses)
+        for document, _, _, gold, tagged in outcomes
+        if gold and tagged and gold.senses
+    ]
+    if not any(tagged for _, tagged, _ in senses):
+        return {}
+    return {
+        level: percentage([Count(d, sense_agrees(t, g, level), 1) for d, t, g in senses], seed)
+        for level in LEVELS
+    }
+
+
+def _argument_overlap(outcomes: Sequence[_Outcome], name: str, seed: int) -> Estimate | None:
+    counts = [
+        Count(document, word_overlap(text.text, getattr(tagged, name), getattr(gold, name)), 1)
+        for document, text, _, gold, tagged in outcomes
+        if gold and tagged and getattr(gold, name)
+    ]
+    return percentage(counts, seed) if counts else None
+
+
+def _errors(outcomes: Iterable[_Outcome]) -> Iterator[Error]:
+    for _, text, spans, gold, tagged in outcomes:
+        gold_senses, senses = gold.senses if gold else (), tagged.senses if tagged else ()
+        if (
+            gold
+            and tagged
+            and (not gold_senses or not senses or sense_agrees(senses, gold_senses, 2))
+        ):
+            continue
+        start = max(spans[0][0] - _CONTEXT, 0)
+        yield Error(
+            kind="missed" if not tagged else "wrong sense" if gold else "false alarm",
+            document=text.name,
+            connective=GAP.join(" ".join(text.text[a:b].split()) for a, b in spans),
+            spans=spans,
+            context=re.sub(r"\s", " ", text.text[start : spans[-1][1] + _CONTEXT]),
+            context_spans=tuple((a - start, b - start) for a, b in spans),
+            gold_senses=gold_senses,
+            sense=senses[0] if senses else None,
+            probability=tagged.probability if tagged else None,
+        )

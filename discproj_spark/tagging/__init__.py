@@ -1,0 +1,1 @@
+"""Finding connectives, their senses and their arguments, in any language."""

@@ -1,0 +1,107 @@
+"""Learning a tagger from annotated texts, in any language."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from discproj_spark.errors import InputError
+from discproj_spark.tagging.candidate import Candidate
+from discproj_spark.tagging.classifier import Classifier
+from discproj_spark.tagging.features import Features
+from discproj_spark.tagging.linear import NO, YES
+from discproj_spark.tagging.tagger import Listed, Tagger
+from discproj_spark.tagging.text import Block, analysed_blocks
+from discproj_spark.text.connective import AnnotatedText, Annotation
+from discproj_spark.text.document import Document, Span, Tokens
+from discproj_spark.text.phrase import Matcher, as_form, phrase_at
+
+USE = Features(crossed=("tree", "words", "tags", "dependencies"))
+SENSE = Features(crossed=("words", "dependencies", "pos/md", "negation", "verb"))
+
+
+class GoldDocument(NamedTuple):
+    """A parsed block of text, and the senses of each connective in it."""
+
+    document: Document
+    connectives: dict[Tokens, tuple[str, ...]]
+
+
+def train_supervised(texts: Sequence[AnnotatedText], lang: str, parser: str | None) -> Tagger:
+    """A tagger for the connectives that the texts mark. With no parser it learns from words."""
+    return train_on_documents(gold_documents(texts, lang, parser), lang, parser)
+
+
+def gold_documents(
+    texts: Iterable[AnnotatedText], lang: str, parser: str | None
+) -> list[GoldDocument]:
+    """The texts parsed as `discproj tag` would, with their connectives as tokens."""
+    found = []
+    for text in texts:
+        for block in analysed_blocks([text.text], lang, parser):
+            located = ((head_tokens(block, each), each.senses) for each in text.annotations)
+            found.append(GoldDocument(block.document, {t: senses for t, senses in located if t}))
+    return found
+
+
+def tokens_in(block: Block, spans: Iterable[Span]) -> Tokens:
+    """The block's tokens that overlap spans of the whole text."""
+    starts, ends = block.document.starts, block.document.ends
+    found: set[int] = set()
+    for start, end in spans:
+        first = bisect_right(ends, start - block.offset)
+        found.update(range(first, bisect_left(starts, end - block.offset)))
+    return tuple(sorted(found))
+
+
+def head_tokens(block: Block, annotation: Annotation) -> Tokens:
+    """The connective without its modifiers: "before" in "two minutes before"."""
+    tokens = tokens_in(block, annotation.spans)
+    norms = block.document.norms
+    head = as_form(annotation.head or "").split()
+    kept = tuple(token for token in tokens if norms[token] in head)
+    return kept if head and [norms[token] for token in kept] == head else tokens
+
+
+def train_on_documents(gold: Sequence[GoldDocument], lang: str, parser: str | None) -> Tagger:
+    """`train_supervised` for texts that are parsed already."""
+    tagger = Tagger(lang, parser, _forms(gold), overlapping=True)
+    if not tagger.forms:
+        raise InputError("The gold marks no explicit connective to learn from. Name other gold.")
+    examples = labelled_candidates(tagger, gold)
+    uses = [{NO if senses is None else YES: 1.0} for _, senses in examples]
+    use = Classifier.train(USE, [candidate for candidate, _ in examples], uses, c=0.2)
+    with_sense = [candidate for candidate, senses in examples if senses]
+    targets = [dict.fromkeys(senses, 1 / len(senses)) for _, senses in examples if senses]
+    sense = Classifier.train(SENSE, with_sense, targets, c=0.3) if targets else None
+    return replace(tagger, use=use, sense=sense)
+
+
+def labelled_candidates(
+    tagger: Tagger, gold: Iterable[GoldDocument]
+) -> list[tuple[Candidate, tuple[str, ...] | None]]:
+    """Each candidate with its gold senses, or None if it is no connective.
+
+    A mere part of a connective is left out, since a tagger that accepts the whole never asks.
+    """
+    found = []
+    for document, connectives in gold:
+        whole = {token: set(tokens) for tokens in connectives for token in tokens}
+        for candidate in tagger.candidates(document):
+            if not set(candidate.tokens) < whole.get(candidate.tokens[0], set()):
+                found.append((candidate, connectives.get(candidate.tokens)))
+    return found
+
+
+def _forms(gold: Sequence[GoldDocument]) -> dict[str, Listed]:
+    marked = Counter(
+        phrase_at(d.norms, tokens) for d, connectives in gold for tokens in connectives
+    )
+    matcher = Matcher(marked)
+    seen = Counter(match.form for document, _ in gold for match in matcher.all(document))
+    return {
+        form: Listed(form, "usual" if count >= 0.5 * seen[form] else "occasional")
+        for form, count in sorted(marked.items())
+        if count >= 0.01 * seen[form] > 0
+    }
