@@ -6,7 +6,7 @@ import lzma
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from io import TextIOWrapper
+from io import BufferedReader, RawIOBase, TextIOWrapper
 from pathlib import Path
 from typing import IO, Any
 
@@ -18,8 +18,13 @@ LONGEST_LINE = 1 << 20
 LARGEST_FILE = 64 << 20
 """The most bytes of a file that is read whole: a lexicon, or one document of gold."""
 
+EXPANSION = 200
+"""How many times its own size a compressed file may unpack to. Text makes about four."""
+_ALWAYS_ALLOWED = 64 << 20
+
 SAFE_XML: dict[str, Any] = {"resolve_entities": False, "no_network": True, "load_dtd": False}
 
+DAMAGE = (EOFError, zlib.error, lzma.LZMAError)
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 SAVE_AS_UTF8 = "Save the file as UTF-8."
 
@@ -34,23 +39,53 @@ def suffix(path: Path) -> str:
     return plain_name(path).suffix.lower()
 
 
-def files_in(folder: Path) -> list[Path]:
-    """Every file at any depth, in order of name, but for hidden ones and those of macOS' zip."""
+def files_in(folder: Path, pattern: str = "**/*") -> list[Path]:
+    """The files in order of name, but for hidden ones and those of macOS' zip."""
     return [
         path
-        for path in sorted(folder.rglob("*"))
+        for path in sorted(folder.glob(pattern))
         if path.is_file()
         and not any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
     ]
 
 
+class Allowance:
+    """Counts what a compressed file unpacks to, and stops a decompression bomb."""
+
+    def __init__(self, path: Path, expansion: int) -> None:
+        self._path, self._expansion = path, expansion
+        self._left = max(_ALWAYS_ALLOWED, expansion * path.stat().st_size)
+
+    def spend(self, size: int) -> None:
+        self._left -= size
+        if self._left < 0:
+            raise InputError(
+                f"{self._path} unpacks to more than {self._expansion} times its size, which text "
+                "does not. If you trust it, unpack it yourself or raise limits.expansion."
+            )
+
+
+class _Counted(RawIOBase):
+    def __init__(self, stream: Any, allowance: Allowance) -> None:
+        self._stream, self._allowance = stream, allowance
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        size = self._stream.readinto(buffer)
+        self._allowance.spend(size)
+        return size
+
+
 @contextmanager
-def open_bytes(path: Path) -> Iterator[IO[bytes]]:
+def open_bytes(path: Path, expansion: int = EXPANSION) -> Iterator[IO[bytes]]:
     """The file's content, decompressed as its suffix says."""
+    opener = _OPENERS.get(path.suffix.lower())
     try:
-        with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as stream:
-            yield stream
-    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        with (opener or open)(path, "rb") as stream:
+            yield BufferedReader(_Counted(stream, Allowance(path, expansion))) if opener else stream
+    except (OSError, *DAMAGE) as error:
         if cause := getattr(error, "strerror", None):
             raise InputError(f"Cannot read {path}: {cause}. Check the path.") from error
         raise InputError(
@@ -60,14 +95,19 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 
 
 def read_lines(
-    path: Path, encoding: str = "utf-8", longest: int = LONGEST_LINE, advice: str = SAVE_AS_UTF8
+    path: Path,
+    encoding: str = "utf-8",
+    *,
+    longest: int = LONGEST_LINE,
+    expansion: int = EXPANSION,
+    advice: str = SAVE_AS_UTF8,
 ) -> Iterator[str]:
     """The lines without their ends. Only a line feed ends a line.
 
-    A line above `longest` characters is cut to `longest + 1`, so that memory stays bounded and
-    the caller can tell.
+    A line above `longest` characters is cut, so that memory stays bounded, but stays above
+    `longest`, so that the caller can tell.
     """
-    with open_bytes(path) as stream:
+    with open_bytes(path, expansion) as stream:
         text = TextIOWrapper(stream, encoding, newline="\n")
         number = 0
         try:
@@ -79,7 +119,7 @@ def read_lines(
                 if not number:
                     line = line.removeprefix("\ufeff")
                     if "\0" in line[:2]:
-                        raise InputError(f"{path} looks like UTF-16, not {encoding}. {advice}")
+                        raise InputError(f"{path} is binary or UTF-16, not {encoding}. {advice}")
                 number += 1
                 yield line.rstrip("\r\n")
         except UnicodeError as error:

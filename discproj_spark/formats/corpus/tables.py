@@ -1,0 +1,199 @@
+"""Corpora with a pair a row: delimited text, JSON Lines and Parquet."""
+
+import csv
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from discproj_spark.errors import InputError
+from discproj_spark.formats.corpus.columns import is_header, metadata_of, text_columns
+from discproj_spark.formats.corpus.moses import MARKUP, after_markup
+from discproj_spark.formats.corpus.rows import Pair, Reason, Rejection, Row
+from discproj_spark.formats.corpus.settings import Corpus, Limits
+from discproj_spark.formats.streams import suffix
+
+_SAMPLE, _TITLE_ROWS = 200, 10
+_SEPARATORS = {"tsv": "\t", "fast_align": "|||"}
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+_EUROPARL = [
+    "", "", "document", "chapter", "speaker_id", "speaker", "original_language", "affiliation"
+]  # fmt: skip
+
+Cells = tuple[int, list[str] | None]
+"""A line's number and its cells, or None where the line is above the limit."""
+
+
+def _longest_row(limits: Limits) -> int:
+    return 12 * limits.characters  # Two sides, in JSON's six characters a letter.
+
+
+def read_delimited(path: str, corpus: Corpus, lang: str, limits: Limits) -> Iterator[Row]:
+    """A row for each line below the header, if there is one."""
+    rows = _cells(path, corpus, limits)
+    head = list(islice(rows, _SAMPLE))
+    names: list[str] = []
+    for index, (_, cells) in enumerate(head[:_TITLE_ROWS]):
+        if cells and sum(bool(cell.strip()) for cell in cells) > 1:
+            if is_header(cells, lang, corpus):
+                names, head = [cell.strip() for cell in cells], head[index + 1 :]
+            elif not any(is_header(c or [], lang, corpus) for _, c in head[index:_TITLE_ROWS]):
+                break
+            if names:
+                break
+    sample = [cells for _, cells in head if cells and len(cells) > 1 and "".join(cells).strip()]
+    if not sample and any(cells and "".join(cells).strip() for _, cells in head):
+        raise InputError(
+            f"{path} has one column. Separate the two sides by a tab or by |||, or give a file "
+            "for each side as `source` and `target`."
+        )
+    english, other = text_columns(names, sample, lang, corpus) if sample else (0, 1)
+    if not names and sample and re.match(r"(.*/)?ep-\d\d-", "".join(sample[0][2:3])):
+        names = _EUROPARL
+    yield from _rows(chain(head, rows), names, english, other)
+
+
+def _rows(rows: Iterable[Cells], names: list[str], english: int, other: int) -> Iterator[Row]:
+    context: dict[str, str] = {}
+    blanks = range(0)  # They are rows only if another row follows.
+    for number, cells in rows:
+        if cells is not None and not any(map(str.strip, cells)):
+            blanks = range(blanks.start if blanks else number, number + 1)
+            continue
+        yield from (Rejection(blank, Reason.EMPTY) for blank in blanks)
+        blanks = range(0)
+        if cells is None:
+            yield Rejection(number, Reason.LONG_LINE)
+        elif MARKUP.match(cells[0]):
+            context = after_markup(context, *cells)
+            yield Rejection(number, Reason.MARKUP)
+        elif len(cells) <= max(english, other):
+            yield Rejection(number, Reason.MISSING)
+        elif len(cells) == 2:
+            yield Pair(number, cells[english], cells[other], context)
+        else:
+            extra = metadata_of(
+                ("".join(names[i : i + 1]) or f"column_{i + 1}", cell)
+                for i, cell in enumerate(cells)
+                if i not in (english, other)
+            )
+            yield Pair(number, cells[english], cells[other], context | extra)
+
+
+def _cells(path: str, corpus: Corpus, limits: Limits) -> Iterator[Cells]:
+    longest = _longest_row(limits)
+    rest = corpus.lines(path, limits, longest)
+    head = list(islice(rest, _SAMPLE))
+    lines = chain(head, rest)
+    filled = [line for line in head if line.strip() and not MARKUP.match(line)]
+    separator = _separator(filled, corpus.format, suffix(Path(path)) == ".csv")
+    if separator in ",;" or _all_quoted(filled, separator):
+        reader = csv.reader(
+            (f"{line}\n".replace("\r", " ") for line in lines), delimiter=separator, strict=True
+        )
+        start = 1
+        try:
+            for cells in reader:
+                yield start, cells if sum(map(len, cells)) + len(cells) <= longest else None
+                start = reader.line_num + 1
+        except csv.Error as error:
+            raise InputError(
+                f"{path}, line {start}: {error}. Close the quotes, or save the file with tabs."
+            ) from error
+    else:
+        for number, line in enumerate(lines, 1):
+            cells = line.split(separator)
+            if '""' in line:
+                cells = list(map(_unquoted, cells))
+            yield number, cells if len(line) <= longest else None
+
+
+def _separator(lines: list[str], format: str | None, named_csv: bool) -> str:
+    """The first separator that most lines have. Prose has commas, so those need more evidence."""
+    if format in _SEPARATORS:
+        return _SEPARATORS[format]
+    for separator in () if format else _SEPARATORS.values():
+        if 2 * sum(separator in line for line in lines) >= len(lines):
+            return separator
+
+    def regular_rows(delimiter: str) -> int:
+        widths = [_QUOTED.sub("", line).count(delimiter) for line in lines]
+        return max((widths.count(width) for width in set(widths) - {0}), default=0)
+
+    best = max(";,", key=regular_rows)
+    return best if format or named_csv or regular_rows(best) > 0.9 * len(lines) > 1 else "\t"
+
+
+def _all_quoted(lines: list[str], separator: str) -> bool:
+    cells = [cell for line in lines for cell in line.split(separator) if re.search(r"[^\d.]", cell)]
+    return len(separator) == 1 and len(lines) > 1 and all(map(_QUOTED.fullmatch, cells))
+
+
+def _unquoted(cell: str) -> str:
+    """Quotes are text, unless a spreadsheet has wrapped the cell and doubled those inside."""
+    found = _QUOTED.fullmatch(cell)
+    return found[1].replace('""', '"') if found and '""' in found[1] else cell
+
+
+def read_jsonl(path: str, corpus: Corpus, lang: str, limits: Limits) -> Iterator[Row]:
+    """A row for each line that is not blank."""
+
+    def records() -> Iterator[tuple[int, Any]]:
+        for number, line in enumerate(corpus.lines(path, limits, _longest_row(limits)), 1):
+            if len(line) > _longest_row(limits):
+                yield number, Reason.LONG_LINE
+            elif line.strip():
+                try:
+                    yield number, json.loads(line)
+                except (ValueError, RecursionError):
+                    yield number, Reason.MALFORMED
+
+    return _from_records(records(), corpus, lang)
+
+
+def read_parquet(path: str, corpus: Corpus, lang: str) -> Iterator[Row]:
+    """A row for each record."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        with pq.ParquetFile(path, buffer_size=1 << 20) as file:
+            batches = file.iter_batches(1024, use_threads=False)
+            records = chain.from_iterable(batch.to_pylist() for batch in batches)
+            yield from _from_records(enumerate(records, 1), corpus, lang)
+    except (pa.ArrowException, OSError, UnicodeError) as error:
+        raise InputError(
+            f"{path} is not a whole Parquet file ({error}). Fetch it again."
+        ) from error
+
+
+def _flat(record: dict[str, Any]) -> dict[str, Any]:
+    """The record with the fields of `translation`, `metadata` and the like at the top."""
+    flat: dict[str, Any] = {}
+    for name, value in record.items():
+        flat |= value if isinstance(value, dict) else {name: value}
+    return flat
+
+
+def _from_records(records: Iterator[tuple[int, Any]], corpus: Corpus, lang: str) -> Iterator[Row]:
+    head = list(islice(records, _SAMPLE))
+    sample = [_flat(record) for _, record in head if isinstance(record, dict)]
+    if not sample:
+        if head:
+            raise InputError(f"{corpus.path} is not JSON Lines. Write one JSON object a line.")
+        return
+    names = list(dict.fromkeys(chain.from_iterable(sample)))
+    cells = [[str(record.get(name) or "") for name in names] for record in sample]
+    english, other = (names[column] for column in text_columns(names, cells, lang, corpus))
+    for number, record in chain(head, records):
+        if not isinstance(record, dict):
+            yield Rejection(number, record if isinstance(record, Reason) else Reason.MALFORMED)
+            continue
+        fields = _flat(record)
+        source, target = fields.pop(english, None), fields.pop(other, None)
+        if isinstance(source, str) and isinstance(target, str):
+            yield Pair(number, source, target, metadata_of(fields.items()))
+        else:
+            yield Rejection(number, Reason.MISSING)
