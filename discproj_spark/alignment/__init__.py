@@ -1,0 +1,1 @@
+"""Word alignment: two HMMs trained by agreement, and the heuristics that join their links."""

@@ -1,0 +1,119 @@
+"""A trained aligner: its parameters as plain arrays, and decoding with them."""
+
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from discproj_spark.alignment import hmm
+from discproj_spark.alignment.hmm import Floats, Ints
+from discproj_spark.alignment.links import Alignment, grow_diag_final
+
+Sentences = Sequence[Sequence[str]]
+"""The normalised words of each sentence. None is empty."""
+
+FLOOR = 1e-7
+"""The least probability of any word, so that no sentence is impossible."""
+
+_LIKELY = 0.02  # Posteriors above this are kept even where no heuristic chose the link.
+_BATCH = 1000
+
+
+class Batch(NamedTuple):
+    """Sentence pairs as the kernels take them. In each tuple, source comes before target."""
+
+    words: tuple[Ints, Ints]
+    starts: tuple[Ints, Ints]
+
+
+@dataclass
+class Vocabulary:
+    """Numbers the word beginnings of each side, a crude stemming that suits any language."""
+
+    prefix: int
+    stems: tuple[list[str], list[str]]
+
+    @cached_property
+    def _numbers(self) -> list[dict[str, int]]:
+        return [{stem: number for number, stem in enumerate(side)} for side in self.stems]
+
+    def batches(self, source: Sentences, target: Sentences) -> Iterator[Batch]:
+        """The pairs by number. All unknown words of a side share the number after the last."""
+        for first in range(0, len(source), _BATCH):
+            source_words, source_starts = self._encode(0, source[first : first + _BATCH])
+            target_words, target_starts = self._encode(1, target[first : first + _BATCH])
+            yield Batch((source_words, target_words), (source_starts, target_starts))
+
+    def _encode(self, side: int, sentences: Sentences) -> tuple[Ints, Ints]:
+        number, unknown, prefix = self._numbers[side].get, len(self.stems[side]), self.prefix
+        words = [number(word[:prefix], unknown) for sentence in sentences for word in sentence]
+        return np.array(words, np.int32), np.cumsum([0, *map(len, sentences)])
+
+
+@dataclass
+class Aligner:
+    """Two HMM aligners, one for each direction, over one table of word pairs."""
+
+    vocabulary: Vocabulary
+    firsts: Ints
+    """Where each source word's rows begin."""
+    partners: Ints
+    """Each row's target word."""
+    table: Floats
+    """P(source | target) and P(target | source) by row, and a last row for all other pairs."""
+    nulls: tuple[Floats, Floats]
+    """P(word | nothing), for each side."""
+    jumps: Floats
+
+    def cells(self, batch: Batch) -> Ints:
+        """The table row of each source word with each target word of its pair."""
+        return hmm.look_up(batch.words, batch.starts, self.firsts, self.partners)
+
+    def posteriors(self, batch: Batch, cells: Ints, use_jumps: bool) -> tuple[Floats, Floats]:
+        """Each cell's posterior and the expected jumps, by side."""
+        nulls = self.nulls[0][batch.words[0]], self.nulls[1][batch.words[1]]
+        return hmm.both_directions(cells, batch.starts, self.table, nulls, self.jumps, use_jumps)
+
+    def align(self, source: Sentences, target: Sentences) -> Iterator[Alignment]:
+        """The links of each pair."""
+        for batch in self.vocabulary.batches(source, target):
+            found, _ = self.posteriors(batch, self.cells(batch), True)
+            first = 0
+            for rows, columns in zip(*np.diff(batch.starts).tolist(), strict=True):
+                yield _decode(*found[:, first : first + rows * columns].reshape(2, rows, columns))
+                first += rows * columns
+
+    def to_bytes(self) -> bytes:
+        """The parameters as a NumPy archive."""
+        archive = io.BytesIO()
+        stems = [np.array(side, dtype=str) for side in self.vocabulary.stems]
+        arrays = [self.firsts, self.partners, self.table, *self.nulls, self.jumps]
+        np.savez(archive, self.vocabulary.prefix, *stems, *arrays)
+        return archive.getvalue()
+
+    @classmethod
+    def from_bytes(cls, archive: bytes) -> "Aligner":
+        """The aligner that `to_bytes` stored."""
+        arrays = np.load(io.BytesIO(archive)).values()
+        prefix, sources, targets, firsts, partners, table, source_null, target_null, jumps = arrays
+        vocabulary = Vocabulary(int(prefix), (sources.tolist(), targets.tolist()))
+        return cls(vocabulary, firsts, partners, table, (source_null, target_null), jumps)
+
+
+def _decode(of_source: Floats, of_target: Floats) -> Alignment:
+    """Link each word to its likeliest partner where that is more likely than not."""
+    forward, backward = _cells(of_target > 0.5), _cells(of_source > 0.5)
+    refined = grow_diag_final(forward, backward)
+    agreed = of_source * of_target
+    kept = sorted(_cells(agreed > _LIKELY).union(refined))
+    return Alignment(
+        sorted(forward & backward), refined, {link: agreed.item(link) for link in kept}
+    )
+
+
+def _cells(chosen: np.ndarray) -> set[tuple[int, int]]:
+    rows, columns = chosen.nonzero()
+    return set(zip(rows.tolist(), columns.tolist(), strict=True))

@@ -1,0 +1,192 @@
+"""The numba kernels: forward-backward in one direction, and both directions over a batch.
+
+A batch is flat. Sentence pair `n` owns `starts[n]:starts[n + 1]` of each array over words, and
+a source-by-target block of each array over cells. Nothing is cached on disk, since an executor
+may have nowhere to write.
+"""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+MAX_JUMP = 15
+"""Longer jumps share one weight."""
+
+NULL = 0.2
+"""The prior probability that a word translates nothing."""
+
+Floats = NDArray[np.floating]
+Ints = NDArray[np.integer]
+
+kernel = njit(nogil=True, fastmath=True, error_model="numpy")
+
+
+@kernel
+def _bucket(jump: int) -> int:
+    return min(max(jump, -MAX_JUMP), MAX_JUMP) + MAX_JUMP
+
+
+@kernel
+def _transitions(jumps: Floats, length: int) -> Floats:
+    """P(link to word i | last link), where row 0 is the start and row k follows word k - 1."""
+    moves = np.empty((length + 1, length))
+    for last in range(length + 1):
+        total = 0.0
+        for word in range(length):
+            jump = word - last + 1
+            sharers = 1
+            if abs(jump) >= MAX_JUMP:
+                sharers = length - last + 1 - MAX_JUMP if jump > 0 else last - MAX_JUMP
+            moves[last, word] = jumps[_bucket(jump)] / sharers
+            total += moves[last, word]
+        for word in range(length):
+            moves[last, word] *= (1 - NULL) / total
+    return moves
+
+
+@kernel
+def posteriors(emit: Floats, emit_null: Floats, jumps: Floats, jump_counts: Floats) -> Floats:
+    """P(word j translates word i), given `emit[j, i]`. Adds the expected jumps to `jump_counts`.
+
+    The state is the position of the last link, which a word that translates nothing keeps.
+    """
+    steps, length = emit.shape
+    moves = _transitions(jumps, length)
+    state = np.zeros((steps + 1, length + 1))
+    state[0, 0] = 1.0
+    linked = np.zeros((steps, length))
+    scale = np.zeros(steps)
+    for j in range(steps):
+        for last in range(length + 1):
+            before = state[j, last]
+            state[j + 1, last] = before * NULL * emit_null[j]
+            for i in range(length):
+                linked[j, i] += before * moves[last, i]
+        for i in range(length):
+            linked[j, i] *= emit[j, i]
+            state[j + 1, i + 1] += linked[j, i]
+        for last in range(length + 1):
+            scale[j] += state[j + 1, last]
+        for last in range(length + 1):
+            state[j + 1, last] /= scale[j]
+
+    future = np.ones(length + 1)
+    ahead = np.empty(length)
+    taken = np.zeros((length + 1, length))
+    for j in range(steps - 1, -1, -1):
+        for i in range(length):
+            linked[j, i] *= future[i + 1] / scale[j]
+            ahead[i] = emit[j, i] * future[i + 1] / scale[j]
+        for last in range(length + 1):
+            before = state[j, last]
+            total = future[last] * NULL * emit_null[j] / scale[j]
+            for i in range(length):
+                total += moves[last, i] * ahead[i]
+                taken[last, i] += before * ahead[i]
+            future[last] = total
+    for last in range(length + 1):
+        for i in range(length):
+            jump_counts[_bucket(i - last + 1)] += taken[last, i] * moves[last, i]
+    return linked
+
+
+@kernel
+def _ibm1_posteriors(emit: Floats, emit_null: Floats) -> Floats:
+    """The same where every position is equally likely."""
+    steps, length = emit.shape
+    linked = np.empty((steps, length))
+    for j in range(steps):
+        total = emit_null[j] * length * NULL / (1 - NULL)
+        for i in range(length):
+            total += emit[j, i]
+        for i in range(length):
+            linked[j, i] = emit[j, i] / total
+    return linked
+
+
+@kernel
+def both_directions(
+    cells: Ints,
+    starts: tuple[Ints, Ints],
+    table: Floats,
+    nulls: tuple[Floats, Floats],
+    jumps: Floats,
+    use_jumps: bool,
+) -> tuple[Floats, Floats]:
+    """The posterior of each cell by side, and the expected jumps by side.
+
+    Side 0 explains the source words by the target words, and side 1 the other way round.
+    """
+    found = np.empty((2, len(cells)), np.float32)
+    jump_counts = np.zeros(jumps.shape)
+    first = 0
+    for pair in range(len(starts[0]) - 1):
+        rows = starts[0][pair + 1] - starts[0][pair]
+        columns = starts[1][pair + 1] - starts[1][pair]
+        for side in range(2):
+            steps, length = (columns, rows) if side else (rows, columns)
+            step_stride, stride = (1, columns) if side else (columns, 1)
+            emit = np.empty((steps, length))
+            for j in range(steps):
+                for i in range(length):
+                    emit[j, i] = table[cells[first + j * step_stride + i * stride], side]
+            emit_null = nulls[side][starts[side][pair] : starts[side][pair + 1]]
+            if use_jumps:
+                linked = posteriors(emit, emit_null, jumps[side], jump_counts[side])
+            else:
+                linked = _ibm1_posteriors(emit, emit_null)
+            for j in range(steps):
+                for i in range(length):
+                    found[side, first + j * step_stride + i * stride] = linked[j, i]
+        first += rows * columns
+    return found, jump_counts
+
+
+@kernel
+def look_up(
+    words: tuple[Ints, Ints], starts: tuple[Ints, Ints], firsts: Ints, partners: Ints
+) -> Ints:
+    """Each cell's row in the table, or the last row for two words that the table does not pair.
+
+    Source word `w` has the rows `firsts[w]:firsts[w + 1]`, sorted by their target `partners`.
+    """
+    size = 0
+    for n in range(len(starts[0]) - 1):
+        size += (starts[0][n + 1] - starts[0][n]) * (starts[1][n + 1] - starts[1][n])
+    cells = np.empty(size, np.int32)
+    cell = 0
+    for n in range(len(starts[0]) - 1):
+        for source in words[0][starts[0][n] : starts[0][n + 1]]:
+            for target in words[1][starts[1][n] : starts[1][n + 1]]:
+                row, left = firsts[source], firsts[source + 1] - firsts[source]
+                while left > 1:
+                    half = left // 2
+                    row += half if partners[row + half] <= target else 0
+                    left -= half
+                cells[cell] = row if left and partners[row] == target else len(partners)
+                cell += 1
+    return cells
+
+
+@kernel
+def add_counts(
+    cells: Ints,
+    words: tuple[Ints, Ints],
+    starts: tuple[Ints, Ints],
+    found: Floats,
+    counts: Floats,
+    unlinked: tuple[Floats, Floats],
+) -> None:
+    """Count each link by the product of its posteriors, and each word's chance of having none."""
+    cell = 0
+    for n in range(len(starts[0]) - 1):
+        targets = words[1][starts[1][n] : starts[1][n + 1]]
+        for target in targets:
+            unlinked[1][target] += 1
+        for source in words[0][starts[0][n] : starts[0][n + 1]]:
+            unlinked[0][source] += 1
+            for target in targets:
+                counts[cells[cell]] += found[0, cell] * found[1, cell]
+                unlinked[0][source] -= found[0, cell]
+                unlinked[1][target] -= found[1, cell]
+                cell += 1

@@ -1,0 +1,116 @@
+"""Training by agreement (Liang, Taskar & Klein 2006): EM in which both directions count a link
+by the product of their posteriors. It has no randomness, and any number of threads gives the
+same result.
+"""
+
+from collections.abc import Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+
+from discproj_spark.alignment import hmm
+from discproj_spark.alignment.aligner import FLOOR, Aligner, Batch, Sentences, Vocabulary
+from discproj_spark.alignment.hmm import Floats, Ints
+from discproj_spark.alignment.settings import AlignmentSettings
+
+_WINDOW = 16  # Batches in hand at once, which bounds the memory for posteriors.
+_PRUNE_BELOW = 1e-4
+
+
+def train_aligner(
+    source: Sentences, target: Sentences, settings: AlignmentSettings, threads: int = 1
+) -> Aligner:
+    """An aligner fitted to the sentence pairs."""
+    prefix = settings.prefix
+    vocabulary = Vocabulary(prefix, (_stems(source, prefix), _stems(target, prefix)))
+    batches = list(vocabulary.batches(source, target))
+    with ThreadPoolExecutor(threads) as pool:
+        aligner = _uniform(vocabulary, batches, pool)
+        cells = list(pool.map(aligner.cells, batches))
+        for use_jumps in [False] * settings.ibm1_rounds + [True] * settings.hmm_rounds:
+            aligner = _em_round(aligner, batches, cells, use_jumps, pool)
+    return _pruned(aligner)
+
+
+def _stems(sentences: Sentences, prefix: int) -> list[str]:
+    return sorted({word[:prefix] for word in set().union(*sentences)})
+
+
+def _uniform(vocabulary: Vocabulary, batches: list[Batch], pool: Executor) -> Aligner:
+    """A row for every two words that meet in a pair, all equally likely."""
+    sources, targets = (len(side) + 1 for side in vocabulary.stems)
+    keys = _distinct(np.concatenate([np.zeros(0, np.int64), *pool.map(_word_pairs, batches)]))
+    jumps = 1 / (1 + abs(np.arange(-hmm.MAX_JUMP, hmm.MAX_JUMP + 1) - 1))
+    return Aligner(
+        vocabulary,
+        firsts=np.searchsorted(keys >> 32, np.arange(sources + 1)),
+        partners=keys.astype(np.int32),
+        table=np.ones((len(keys) + 1, 2), np.float32),
+        nulls=(np.ones(sources), np.ones(targets)),
+        jumps=np.stack([jumps, jumps]),
+    )
+
+
+def _word_pairs(batch: Batch) -> Ints:
+    """Each source word in the high half of an integer, with each target word in the low half."""
+    sources = np.split(batch.words[0].astype(np.int64) << 32, batch.starts[0][1:-1])
+    targets = np.split(batch.words[1], batch.starts[1][1:-1])
+    return _distinct(np.concatenate([*map(np.add.outer, sources, targets)], axis=None))
+
+
+def _distinct(keys: Ints) -> Ints:
+    """`np.unique`, by a sort in place: many times faster here, in half the memory."""
+    keys.sort()
+    return keys[np.append(True, keys[1:] != keys[:-1])[: len(keys)]]
+
+
+def _em_round(
+    aligner: Aligner, batches: list[Batch], cells: list[Ints], use_jumps: bool, pool: Executor
+) -> Aligner:
+    def expectations() -> Iterator[tuple[Floats, Floats]]:
+        for first in range(0, len(batches), _WINDOW):
+            window = slice(first, first + _WINDOW)
+            yield from pool.map(
+                aligner.posteriors, batches[window], cells[window], [use_jumps] * _WINDOW
+            )
+
+    counts = np.zeros(len(aligner.partners), np.float32)
+    unlinked = np.zeros_like(aligner.nulls[0]), np.zeros_like(aligner.nulls[1])
+    jumps = np.ones_like(aligner.jumps)
+    for batch, rows, (found, jump_counts) in zip(batches, cells, expectations(), strict=True):
+        hmm.add_counts(rows, batch.words, batch.starts, found, counts, unlinked)
+        jumps += jump_counts
+
+    table = np.zeros_like(aligner.table)
+    for side, given in enumerate([aligner.partners, _sources(aligner)]):
+        table[:-1, side] = counts / (np.bincount(given, counts) + SMOOTH).astype(np.float32)[given]
+    return replace(
+        aligner,
+        table=np.maximum(table, FLOOR, out=table),
+        nulls=(_distribution(unlinked[0]), _distribution(unlinked[1])),
+        jumps=jumps if use_jumps else aligner.jumps,
+    )
+
+
+SMOOTH = 1e-6
+
+
+def _sources(aligner: Aligner) -> Ints:
+    """Each row's source word."""
+    return np.repeat(np.arange(len(aligner.firsts) - 1, dtype=np.int32), np.diff(aligner.firsts))
+
+
+def _distribution(counts: Floats) -> Floats:
+    return np.maximum(counts / max(counts.sum(), 1), FLOOR)
+
+
+def _pruned(aligner: Aligner) -> Aligner:
+    """Without the word pairs that neither direction believes in, which are most of them."""
+    kept = np.flatnonzero(aligner.table[:-1].max(axis=1) >= _PRUNE_BELOW)
+    return replace(
+        aligner,
+        firsts=np.searchsorted(kept, aligner.firsts),
+        partners=aligner.partners[kept],
+        table=aligner.table[np.append(kept, -1)],
+    )
