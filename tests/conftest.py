@@ -16,3 +16,15 @@ def data():
     if not folder.is_dir():
         pytest.skip("real data is absent: set DISCPROJ_TEST_DATA to its folder")
     return folder.resolve()
+
+
+@pytest.fixture(scope="session")
+def spark():
+    """One real Spark session, started by the first test that asks for it."""
+    from discproj_spark.spark.session import start_session
+    from discproj_spark.spark.settings import SparkSettings
+
+    session = start_session(SparkSettings(master="local[2]"))
+    session.conf.set("spark.sql.shuffle.partitions", 2)
+    yield session
+    session.stop()

@@ -1,0 +1,41 @@
+"""The `discproj` command. Commands import what they need when called, to keep `--help` quick."""
+
+import logging
+import os
+import sys
+
+import typer
+
+from discproj_spark.cli import runs
+from discproj_spark.errors import DiscprojError
+
+app = typer.Typer(
+    help="A connective lexicon and tagger for any language, from an English parallel corpus.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (runs.run, runs.stages):
+    app.command()(command)
+
+
+class _ToStderr(logging.Handler):
+    """Looks up `sys.stderr` for each message, since a progress bar stands in for it at times."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command. What the user can put right is one message, with no traceback."""
+    logger = logging.getLogger("discproj_spark")
+    logger.handlers, logger.propagate = [_ToStderr()], False
+    logger.setLevel(logging.INFO)
+    # The matrices are small, so threads only get in each other's way.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    try:
+        app(arguments, prog_name="discproj")
+    except DiscprojError as error:
+        print(f"discproj: {error}", file=sys.stderr)
+        sys.exit(error.exit_status)

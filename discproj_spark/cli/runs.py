@@ -1,0 +1,49 @@
+"""The commands that run the pipeline."""
+
+import json
+from typing import Annotated
+
+from typer import Argument, Option
+
+from discproj_spark.errors import InputError
+
+Text = str | None
+
+
+def run(
+    config: Annotated[
+        Text, Argument(help="A TOML file, or a shipped one such as europarl-de.")
+    ] = None,
+    source: Annotated[list[str] | None, Option(help="English text, a sentence a line.")] = None,
+    target: Annotated[list[str] | None, Option(help="Its translation, line by line.")] = None,
+    corpus: Annotated[list[str] | None, Option(help="Both in one file: TSV, TMX, …")] = None,
+    lang: Annotated[Text, Option(help="The target language's code.")] = None,
+    lexicon: Annotated[Text, Option(help="A list of its connectives, if you have one.")] = None,
+    gold: Annotated[Text, Option(help="Annotated text to score on. Never learnt from.")] = None,
+    output: Annotated[Text, Option(help="The run's folder.  [default: out]")] = None,
+    stage: Annotated[Text, Option(help="Run only this stage.")] = None,
+    sets: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change any setting.")
+    ] = None,
+) -> None:
+    """Make a lexicon and taggers from a parallel corpus, or from the bundled sample."""
+    from discproj_spark.config import load_config
+
+    sources, targets = source or [], target or []
+    if len(sources) != len(targets):
+        raise InputError("Give one --target for each --source.")
+    corpora = [{"source": s, "target": t} for s, t in zip(sources, targets, strict=True)]
+    corpora += [{"path": path} for path in corpus or []]
+    options = {"corpus": corpora or None, "lang": lang, "lexicon": lexicon, "gold": gold}
+    settings = load_config(config, options | {"output": output}, sets or [])
+
+    from discproj_spark.pipeline.run import run_pipeline
+
+    run_pipeline(settings, stage)
+
+
+def stages() -> None:
+    """Print each stage with the stages that it waits for, as JSON."""
+    from discproj_spark.pipeline.run import stage_graph
+
+    print(json.dumps(stage_graph(), indent=2))

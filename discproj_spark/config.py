@@ -1,0 +1,173 @@
+"""A run's settings: a TOML file, then the command line's options, validated as one."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, Field, PositiveInt, ValidationError
+
+from discproj_spark.alignment.settings import AlignmentSettings
+from discproj_spark.errors import InputError
+from discproj_spark.formats.corpus import Corpus, Limits
+from discproj_spark.resources import resource
+from discproj_spark.settings import Settings
+from discproj_spark.spark.settings import SparkSettings, StorageSettings
+from discproj_spark.text.parser_models import DEFAULT_PARSERS
+
+SAMPLE = "sample"
+_PATHS = ["output", "lexicon", "gold", "english_connectives"]
+_NAMES_OR_PATHS = ["english_model", "source_parser", "target_parser"]
+_CORPUS_PATHS = ["source", "target", "path", "links", "backward_links"]
+
+
+class Config(Settings):
+    """Everything that a run is told."""
+
+    lang: str = Field(pattern=r"^[a-z]{2,3}$")
+    """The target language's code, such as `de`. By default, the ending of the target file."""
+    corpus: list[Corpus]
+    """The parallel corpora. With none, the bundled sample runs."""
+    output: str = "out"
+    """The run's folder: a path, or an `s3://` or `s3a://` address."""
+    lexicon: str | None = None
+    """A list of the target language's connectives. The systems that need one wait for it."""
+    gold: str | None = None
+    """Annotated target-language text to score on. Nothing is learnt from it."""
+    english_model: str = "en"
+    """The English tagger: the shipped one, or a folder made by `discproj train`."""
+    english_connectives: str | None = None
+    """A list of further English connectives, in any format that `lexicon` takes."""
+    source_parser: str = DEFAULT_PARSERS["en"]
+    """The spaCy pipeline for English, by name or folder. The English tagger must suit it."""
+    target_parser: str = "auto"
+    """The spaCy pipeline for the target language, or `none`. `auto` has one for German only."""
+    tag_target: bool = True
+    """Whether to tag the corpus's target side, which `correspondences` needs."""
+    seed: int = 0
+    """Chooses the samples that models are trained on."""
+    shard_size: PositiveInt = 2500
+    """Lines in a shard, the unit in which work is handed out and resumed."""
+    limits: Limits = Limits()
+    alignment: AlignmentSettings = AlignmentSettings()
+    spark: SparkSettings = SparkSettings()
+    storage: StorageSettings = StorageSettings()
+
+    @property
+    def is_sample(self) -> bool:
+        """Whether the corpus is the bundled one, whose scores mean little."""
+        return all(Path(c.source or "").parent == resource(SAMPLE).resolve() for c in self.corpus)
+
+
+def load_config(
+    file: str | None = None, options: Mapping[str, Any] | None = None, sets: Iterable[str] = ()
+) -> Config:
+    """The file's settings, overridden by `options`, and those by `KEY=VALUE` assignments."""
+    values = _read(file) if file else {}
+    values |= {key: value for key, value in (options or {}).items() if value is not None}
+    for assignment in sets:
+        _assign(values, assignment)
+    if not values.get("corpus"):
+        values = _over_the_sample(values)
+    if "lang" not in values:
+        values["lang"] = _language_of(values["corpus"])
+    try:
+        config = Config.model_validate(values)
+    except ValidationError as error:
+        problems = "\n".join(map(_describe, error.errors()))
+        raise InputError(f"{file}: {problems}" if file else problems) from None
+    if config.target_parser == "auto":
+        return config.model_copy(update={"target_parser": DEFAULT_PARSERS.get(config.lang, "none")})
+    return config
+
+
+def _read(name: str) -> dict[str, Any]:
+    """A config file, or a shipped one by its bare name. Paths in it start at its own folder."""
+    shipped = resource("conf", f"{name.removesuffix('.toml')}.toml")
+    file = Path(name) if Path(name).is_file() or not shipped.is_file() else shipped
+    try:
+        values = tomllib.loads(file.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"Cannot read the config {name}: {error.strerror}.") from None
+    except UnicodeError:
+        raise InputError(f"The config {name} is not UTF-8. Save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(
+            f"The config {name} is not valid TOML: {error}. "
+            "Text goes in straight quotes, and a path with backslashes in single ones."
+        ) from None
+    if isinstance(values.get("corpus"), dict):
+        values["corpus"] = [values["corpus"]]
+    corpora = [corpus for corpus in values.get("corpus", []) if isinstance(corpus, dict)]
+    folder = file.absolute().parent
+    for table, keys in [(values, _PATHS), *((corpus, _CORPUS_PATHS) for corpus in corpora)]:
+        for key in keys:
+            if isinstance(table.get(key), str) and "://" not in table[key]:
+                table[key] = str((folder / Path(table[key]).expanduser()).resolve())
+    for key in _NAMES_OR_PATHS:
+        if values.get(key, "en") != "en" and (folder / str(values[key])).is_dir():
+            values[key] = str(folder / values[key])
+    return values
+
+
+def _assign(values: dict[str, Any], assignment: str) -> None:
+    key, equals, text = (part.strip() for part in assignment.partition("="))
+    if not equals:
+        raise InputError(f"--set {key} lacks a value. Write --set KEY=VALUE.")
+    value: Any = text
+    if key.startswith("spark.conf."):  # Spark's own keys have dots, and its values are text.
+        *tables, last = key.split(".", 2)
+    else:
+        *tables, last = key.split(".")
+        with suppress(tomllib.TOMLDecodeError):
+            value = tomllib.loads(f"value = {text}")["value"]
+    places: list[Any] = [values]
+    for name in tables:
+        inner = [place.setdefault(name, [] if name == "corpus" else {}) for place in places]
+        places = [each for one in inner for each in (one if isinstance(one, list) else [one])]
+        if not places or not all(isinstance(place, dict) for place in places):
+            raise InputError(f"--set {key}: there is no table of settings called {name}.")
+    for place in places:
+        place[last] = value
+
+
+def _over_the_sample(values: dict[str, Any]) -> dict[str, Any]:
+    files = resource(SAMPLE).resolve()
+    sample = _read(str(resource("conf", f"{SAMPLE}.toml"))) | {
+        "corpus": [{"source": str(files / "sample.en"), "target": str(files / "sample.de")}],
+        "lexicon": str(files / "connectives.txt"),
+        "gold": str(files / "gold" / "gold.jsonl"),
+    }
+    if values.get("lang", sample["lang"]) != sample["lang"]:
+        raise InputError("Name a corpus with --source and --target, or with --corpus.")
+    for key, value in values.items():
+        if key != "corpus":
+            both = isinstance(value, dict) and isinstance(sample.get(key), dict)
+            sample[key] = sample[key] | value if both else value
+    return sample
+
+
+def _language_of(corpora: Any) -> str:
+    with suppress(LookupError, TypeError):
+        ending = re.search(r"\.(?!gz|xz|en)([a-z]{2})(\.gz|\.bz2|\.xz)?$", corpora[0]["target"])
+        if ending:
+            return ending[1]
+    raise InputError("Name the target language, as in --lang de.")
+
+
+def _describe(problem: Any) -> str:
+    *tables, last = problem["loc"] or ["config"]
+    key = ".".join(str(part) for part in problem["loc"] if not isinstance(part, int))
+    if problem["type"] != "extra_forbidden":
+        return f"Setting {key}: {problem['msg'].removeprefix('Value error, ')}."
+    group: Any = Config
+    for name in tables:
+        if isinstance(name, str):
+            group = Corpus if name == "corpus" else group.model_fields[name].annotation
+    assert issubclass(group, BaseModel)
+    if close := get_close_matches(last, group.model_fields, 1):
+        return f"There is no setting {key}. Did you mean {close[0]}?"
+    return f"There is no setting {key}. The settings there are {', '.join(group.model_fields)}."

@@ -1,0 +1,1 @@
+"""Running the stages: skipping, committing, resuming and publishing."""

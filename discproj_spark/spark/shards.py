@@ -1,0 +1,97 @@
+"""Running Python over a table one whole shard at a time, and drawing samples from a table."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import reduce
+from itertools import groupby
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
+from pyspark.sql.pandas.types import to_arrow_schema
+from pyspark.sql.types import StructType
+
+from discproj_spark.location import Location
+from discproj_spark.spark.rows import Rows
+from discproj_spark.tables import SHARD, tables
+
+Row = Mapping[str, Any]
+PAIR = [SHARD, "pair_id"]
+
+
+def map_shards(
+    frame: DataFrame, function: Callable[[Rows], Iterable[Row]], schema: str
+) -> DataFrame:
+    """The rows that `function` makes of each shard, whose pairs it gets in order of `pair_id`.
+
+    `schema` is a table's name or a Spark SQL schema. A `shard` column in it is filled for you.
+    """
+    ddl = tables()[schema].ddl if schema in tables() else schema
+    arrow = arrow_schema(ddl)
+
+    def apply(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        for shard, rows in _whole_shards(batches):
+            made = pa.Table.from_pylist(list(function(Rows(rows))), arrow)
+            if SHARD in arrow.names:
+                made = made.set_column(arrow.names.index(SHARD), SHARD, pa.repeat(shard, len(made)))
+            yield from made.to_batches()
+
+    return frame.sortWithinPartitions(*PAIR).mapInArrow(apply, ddl)
+
+
+def join_pairs(pairs: DataFrame, *others: DataFrame) -> DataFrame:
+    """Tables of at most one row a pair, side by side, with each shard in one partition."""
+    frames = (frame.repartition(SHARD) for frame in (pairs, *others))
+    return reduce(lambda left, right: left.join(right, PAIR, "left"), frames)
+
+
+def by_pair(connectives: DataFrame, side: str) -> DataFrame:
+    """A table of connectives as one row a pair, for `join_pairs` and `Rows.connectives`."""
+    connective = F.struct("tokens", "form", "probability", "is_connective", "sense")
+    collected = F.sort_array(F.collect_list(connective)).alias(f"{side}_connectives")
+    return connectives.repartition(SHARD).groupBy(*PAIR).agg(collected)
+
+
+def one_side(tokens: DataFrame, side: str) -> DataFrame:
+    """The `source` or the `target` columns of `tokens`."""
+    return tokens.select(*PAIR, *(name for name in tokens.columns if name.startswith(side)))
+
+
+def sample(frame: DataFrame, size: int, total: int, seed: int, key: str = "pair_id") -> DataFrame:
+    """About `size` of `total` rows, chosen by their key alone, whatever the partitioning."""
+    scale = 1 << 30
+    draw = F.pmod(F.xxhash64(key, F.lit(seed)), F.lit(scale))
+    return frame if total <= size else frame.where(draw < scale * size // total)
+
+
+def fetch_rows(frame: DataFrame, *order: str) -> Rows:
+    """A bounded table on the driver, sorted by `order` (by default, by `pair_id`)."""
+    return Rows(frame.toArrow().sort_by([(name, "ascending") for name in order or ["pair_id"]]))
+
+
+def read_parquet(
+    spark: SparkSession, files: Sequence[Location], ddl: str, **options: str
+) -> DataFrame:
+    """Exactly these files: brackets in a path are no pattern."""
+    if not files:
+        return spark.createDataFrame([], ddl)
+    reader = spark.read.schema(ddl).options(__globPaths__=False, **options)
+    return reader.parquet(*(file.for_spark for file in files))
+
+
+def arrow_schema(ddl: str) -> pa.Schema:
+    """Arrow's version of a Spark SQL schema. Needs a running session."""
+    schema = StructType.fromDDL(ddl)
+    assert isinstance(schema, StructType)
+    return to_arrow_schema(schema)
+
+
+def _whole_shards(batches: Iterable[pa.RecordBatch]) -> Iterator[tuple[str, pa.Table]]:
+    pieces = (
+        (shard.as_py(), batch.filter(pc.equal(batch[SHARD], shard)))
+        for batch in batches
+        for shard in batch[SHARD].unique()
+    )
+    for shard, group in groupby(pieces, key=lambda piece: piece[0]):
+        yield shard, pa.Table.from_batches(batch for _, batch in group)

@@ -1,0 +1,18 @@
+"""The stages, one module each: tables in, table out."""
+
+from discproj_spark.stages.align import align, train_alignment
+from discproj_spark.stages.ingest import ingest
+from discproj_spark.stages.parse import parse_source, parse_target
+from discproj_spark.stages.tag import tag_source
+from discproj_spark.stages.tokenise import tokenise
+
+STAGES = [
+    ingest,
+    tokenise,
+    parse_source,
+    tag_source,
+    train_alignment,
+    align,
+    parse_target,
+]
+"""In an order in which each finds its inputs. The command, `jobs/` and the DAG all follow it."""

@@ -1,0 +1,96 @@
+"""What a stage is: a function from tables to tables, and all that its result depends on."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import pyarrow as pa
+from pyspark import Broadcast
+from pyspark.sql import DataFrame, SparkSession
+
+from discproj_spark.config import Config
+from discproj_spark.location import Location
+from discproj_spark.spark.shards import Row, arrow_schema
+from discproj_spark.tables import tables
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Job:
+    """What a stage gets besides its tables."""
+
+    spark: SparkSession
+    config: Config
+    """Only the settings that the stage declares can be read."""
+    rows: Mapping[str, int]
+    """The number of rows in each input table."""
+    scratch: Location
+    """A folder for this attempt alone, which the executors can read."""
+
+    def ship(self, model: T) -> Broadcast[T]:
+        """Send a model to the executors. Each worker unpickles it once, on first use."""
+        return self.spark.sparkContext.broadcast(model)
+
+    def table(self, name: str, rows: Iterable[Row]) -> DataFrame:
+        """A small table of rows made on the driver."""
+        ddl = tables()[name].ddl
+        made = pa.Table.from_pylist(list(rows), arrow_schema(ddl))
+        return self.spark.createDataFrame(made if len(made) else [], ddl).coalesce(1)
+
+
+@dataclass(frozen=True)
+class Output:
+    """The result of a stage that writes several tables."""
+
+    tables: Mapping[str, DataFrame]
+    shards: Sequence[str] = ()
+    """The shards of the corpus. Only the stage that cuts them says so."""
+
+
+StageFunction = Callable[..., DataFrame | Output]
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A step of the pipeline. Make one with `@stage`."""
+
+    function: StageFunction
+    writes: Sequence[str]
+    settings: Sequence[str]
+    version: int
+    when: Callable[[Config], object]
+    long: bool
+
+    @property
+    def name(self) -> str:
+        """The name that `--stage` takes."""
+        return self.function.__name__
+
+    @property
+    def reads(self) -> list[str]:
+        """The input tables: the function's parameters after the job."""
+        return list(inspect.signature(self.function).parameters)[1:]
+
+    @property
+    def by_shard(self) -> bool:
+        """Whether each shard of its output follows from the same shard of its inputs."""
+        return bool(self.reads) and all(tables()[name].by_shard for name in self.writes)
+
+
+def stage(
+    *,
+    writes: Sequence[str],
+    settings: Sequence[str] = (),
+    version: int = 1,
+    when: Callable[[Config], object] = lambda _: True,
+    long: bool = False,
+) -> Callable[[StageFunction], Stage]:
+    """Declare a stage.
+
+    `settings` are the config's top-level keys that it reads; for one that names a file, the file's
+    content counts too. Raise `version` when the same input would give another result. Unless
+    `when` holds, its tables are empty. A `long` stage commits as it goes.
+    """
+    return lambda function: Stage(function, writes, settings, version, when, long)
