@@ -16,6 +16,7 @@ from discproj_spark.formats.corpus import Corpus, Limits
 from discproj_spark.resources import resource
 from discproj_spark.settings import Settings
 from discproj_spark.spark.settings import SparkSettings, StorageSettings
+from discproj_spark.tagging.examples import TrainingSettings
 from discproj_spark.text.parser_models import DEFAULT_PARSERS
 
 SAMPLE = "sample"
@@ -53,6 +54,7 @@ class Config(Settings):
     """Lines in a shard, the unit in which work is handed out and resumed."""
     limits: Limits = Limits()
     alignment: AlignmentSettings = AlignmentSettings()
+    training: TrainingSettings = TrainingSettings()
     spark: SparkSettings = SparkSettings()
     storage: StorageSettings = StorageSettings()
 

@@ -30,8 +30,11 @@ GROUPS: dict[str, WordGroup] = {
     "attachment": _if_parsed(clause_features.attachment),
     "mood": _if_parsed(clause_features.mood),
     "words": context_features.words,
+    "gap": context_features.gap,
     "tags": _if_parsed(context_features.tags),
     "dependencies": _if_parsed(context_features.dependencies),
+    "next-verb": _if_parsed(context_features.next_verb),
+    "subjects": _if_parsed(context_features.subjects),
 }
 
 

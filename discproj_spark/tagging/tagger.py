@@ -47,6 +47,8 @@ class Listed(NamedTuple):
     """If set, every occurrence gets it, and the classifier is not asked."""
     sense: str | None = None
     """If set, every occurrence gets it, and the classifier is not asked."""
+    entry: str | None = None
+    """If set, the form is another spelling of this one, and is classified and reported as it."""
 
 
 @dataclass
@@ -75,8 +77,11 @@ class Tagger:
 
     def candidate(self, document: Document, tokens: Tokens) -> Candidate:
         """Any tokens as a candidate, whether or not their form is listed."""
-        form = phrase_at(document.norms, tokens)
-        return Candidate(document, tokens, form, self.forms.get(form, Listed(form)).kind)
+        return self._candidate(document, tokens, phrase_at(document.norms, tokens))
+
+    def _candidate(self, document: Document, tokens: Tokens, form: str) -> Candidate:
+        listed = self.forms.get(form) or Listed(form)
+        return Candidate(document, tokens, listed.entry or form, listed.kind)
 
     def candidates(self, document: Document) -> list[Candidate]:
         """The matches to classify. The parts of one never lie either side of a full stop."""
@@ -85,9 +90,7 @@ class Tagger:
             for match in self._matcher.all(document)
             if GAP not in match.form or not _crosses_full_stop(document, match)
         ]
-        found = [
-            Candidate(document, tokens, form, self.forms[form].kind) for tokens, form in matches
-        ]
+        found = [self._candidate(document, *match) for match in matches]
         if self.overlapping:
             return found
         return [found[index] for index in _disjoint(found, [1.0] * len(found), 0.0)]

@@ -1,0 +1,42 @@
+"""Score each system on the gold, on the driver. Nothing is learnt from it."""
+
+from pathlib import PurePath
+
+from pyspark.sql import DataFrame
+
+from discproj_spark.evaluation import scores as scoring
+from discproj_spark.formats.fetch import redact
+from discproj_spark.formats.gold import read_gold
+from discproj_spark.spark.shards import Row
+from discproj_spark.stages.stage import Job, Output, stage
+from discproj_spark.stages.stored_models import fetch_models
+from discproj_spark.tagging.systems import SYSTEMS
+
+
+@stage(writes=["scores", "errors"], settings=["gold", "seed"], when=lambda config: config.gold)
+def evaluate(job: Job, models: DataFrame) -> Output:
+    """The scores of each trained system, and its mistakes."""
+    assert job.config.gold
+    name = PurePath(redact(job.config.gold)).name
+    gold = read_gold(job.config.gold)
+    scored = {
+        system: scoring.evaluate(model, gold, seed=job.config.seed)
+        for system, model in fetch_models(models).items()
+    }
+    scores = [_row(system, name, found) for system, found in scored.items()]
+    errors = [
+        {"system": system, **error._asdict()}
+        for system, found in scored.items()
+        for error in found.errors
+    ]
+    return Output({"scores": job.table("scores", scores), "errors": job.table("errors", errors)})
+
+
+def _row(system: str, gold: str, scores: scoring.Scores) -> Row:
+    exact = scores.exact
+    row: dict[str, object] = {"system": system, "gold": gold}
+    row |= {"correct": exact.correct, "tagged": exact.tagged, "annotated": exact.gold}
+    for name, (value, low, high) in scores.measures().items():
+        row |= {name: value, f"{name}_low": low, f"{name}_high": high}
+    paper = SYSTEMS[system].paper or ()
+    return row | dict(zip(("paper_precision", "paper_recall", "paper_f1"), paper, strict=False))
