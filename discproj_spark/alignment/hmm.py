@@ -18,6 +18,8 @@ NULL = 0.2
 Floats = NDArray[np.floating]
 Ints = NDArray[np.integer]
 
+_NEGLIGIBLE = 1e-7  # A link this unlikely is not worth a write to memory.
+
 kernel = njit(nogil=True, fastmath=True, error_model="numpy")
 
 
@@ -27,7 +29,7 @@ def _bucket(jump: int) -> int:
 
 
 @kernel
-def _transitions(jumps: Floats, length: int) -> Floats:
+def transitions(jumps: Floats, length: int) -> Floats:
     """P(link to word i | last link), where row 0 is the start and row k follows word k - 1."""
     moves = np.empty((length + 1, length))
     for last in range(length + 1):
@@ -45,45 +47,38 @@ def _transitions(jumps: Floats, length: int) -> Floats:
 
 
 @kernel
-def posteriors(emit: Floats, emit_null: Floats, jumps: Floats, jump_counts: Floats) -> Floats:
+def posteriors(emit: Floats, emit_null: Floats, moves: Floats, jump_counts: Floats) -> Floats:
     """P(word j translates word i), given `emit[j, i]`. Adds the expected jumps to `jump_counts`.
 
     The state is the position of the last link, which a word that translates nothing keeps.
     """
     steps, length = emit.shape
-    moves = _transitions(jumps, length)
     state = np.zeros((steps + 1, length + 1))
     state[0, 0] = 1.0
-    linked = np.zeros((steps, length))
-    scale = np.zeros(steps)
+    linked, scale = np.empty((steps, length)), np.empty(steps)
     for j in range(steps):
-        for last in range(length + 1):
-            before = state[j, last]
-            state[j + 1, last] = before * NULL * emit_null[j]
-            for i in range(length):
-                linked[j, i] += before * moves[last, i]
+        np.dot(state[j], moves, linked[j])
+        stay = NULL * emit_null[j]
+        total = stay
         for i in range(length):
             linked[j, i] *= emit[j, i]
-            state[j + 1, i + 1] += linked[j, i]
-        for last in range(length + 1):
-            scale[j] += state[j + 1, last]
-        for last in range(length + 1):
-            state[j + 1, last] /= scale[j]
+            total += linked[j, i]
+        scale[j] = 1 / total
+        state[j + 1, 0] = state[j, 0] * stay * scale[j]
+        for i in range(length):
+            state[j + 1, i + 1] = (state[j, i + 1] * stay + linked[j, i]) * scale[j]
 
-    future = np.ones(length + 1)
-    ahead = np.empty(length)
-    taken = np.zeros((length + 1, length))
+    future, moved = np.ones(length + 1), np.empty(length + 1)
+    ahead = np.empty((steps, length))
     for j in range(steps - 1, -1, -1):
         for i in range(length):
-            linked[j, i] *= future[i + 1] / scale[j]
-            ahead[i] = emit[j, i] * future[i + 1] / scale[j]
+            linked[j, i] *= future[i + 1] * scale[j]
+            ahead[j, i] = emit[j, i] * future[i + 1] * scale[j]
+        np.dot(moves, ahead[j], moved)
         for last in range(length + 1):
-            before = state[j, last]
-            total = future[last] * NULL * emit_null[j] / scale[j]
-            for i in range(length):
-                total += moves[last, i] * ahead[i]
-                taken[last, i] += before * ahead[i]
-            future[last] = total
+            future[last] = future[last] * NULL * emit_null[j] * scale[j] + moved[last]
+
+    taken = np.dot(state[:steps].T, ahead)
     for last in range(length + 1):
         for i in range(length):
             jump_counts[_bucket(i - last + 1)] += taken[last, i] * moves[last, i]
@@ -119,6 +114,7 @@ def both_directions(
     """
     found = np.empty((2, len(cells)), np.float32)
     jump_counts = np.zeros(jumps.shape)
+    moves = {(0, 1): transitions(jumps[0], 1)}  # The entry tells numba the types.
     first = 0
     for pair in range(len(starts[0]) - 1):
         rows = starts[0][pair + 1] - starts[0][pair]
@@ -132,7 +128,9 @@ def both_directions(
                     emit[j, i] = table[cells[first + j * step_stride + i * stride], side]
             emit_null = nulls[side][starts[side][pair] : starts[side][pair + 1]]
             if use_jumps:
-                linked = posteriors(emit, emit_null, jumps[side], jump_counts[side])
+                if (side, length) not in moves:
+                    moves[side, length] = transitions(jumps[side], length)
+                linked = posteriors(emit, emit_null, moves[side, length], jump_counts[side])
             else:
                 linked = _ibm1_posteriors(emit, emit_null)
             for j in range(steps):
@@ -184,9 +182,12 @@ def add_counts(
         for target in targets:
             unlinked[1][target] += 1
         for source in words[0][starts[0][n] : starts[0][n + 1]]:
-            unlinked[0][source] += 1
+            left = 1.0
             for target in targets:
-                counts[cells[cell]] += found[0, cell] * found[1, cell]
-                unlinked[0][source] -= found[0, cell]
+                agreed = np.float64(found[0, cell]) * np.float64(found[1, cell])
+                if agreed > _NEGLIGIBLE:
+                    counts[cells[cell]] += agreed
+                left -= found[0, cell]
                 unlinked[1][target] -= found[1, cell]
                 cell += 1
+            unlinked[0][source] += left

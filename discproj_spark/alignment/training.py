@@ -3,9 +3,8 @@ by the product of their posteriors. It has no randomness, and any number of thre
 same result.
 """
 
-from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
-from dataclasses import replace
+from itertools import repeat
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from discproj_spark.alignment.hmm import Floats, Ints
 from discproj_spark.alignment.settings import AlignmentSettings
 
 _WINDOW = 16  # Batches in hand at once, which bounds the memory for posteriors.
-_PRUNE_BELOW = 1e-4
+_LEAST_COUNT = 1e-4
 
 
 def train_aligner(
@@ -30,7 +29,7 @@ def train_aligner(
         cells = list(pool.map(aligner.cells, batches))
         for use_jumps in [False] * settings.ibm1_rounds + [True] * settings.hmm_rounds:
             aligner = _em_round(aligner, batches, cells, use_jumps, pool)
-    return _pruned(aligner)
+    return aligner
 
 
 def _stems(sentences: Sentences, prefix: int) -> list[str]:
@@ -68,49 +67,36 @@ def _distinct(keys: Ints) -> Ints:
 def _em_round(
     aligner: Aligner, batches: list[Batch], cells: list[Ints], use_jumps: bool, pool: Executor
 ) -> Aligner:
-    def expectations() -> Iterator[tuple[Floats, Floats]]:
-        for first in range(0, len(batches), _WINDOW):
-            window = slice(first, first + _WINDOW)
-            yield from pool.map(
-                aligner.posteriors, batches[window], cells[window], [use_jumps] * _WINDOW
-            )
-
-    counts = np.zeros(len(aligner.partners), np.float32)
+    """The next parameters. Word pairs that have lost all weight go, and `cells` is renumbered."""
+    counts = np.zeros(len(aligner.table), np.float32)
     unlinked = np.zeros_like(aligner.nulls[0]), np.zeros_like(aligner.nulls[1])
     jumps = np.ones_like(aligner.jumps)
-    for batch, rows, (found, jump_counts) in zip(batches, cells, expectations(), strict=True):
-        hmm.add_counts(rows, batch.words, batch.starts, found, counts, unlinked)
-        jumps += jump_counts
+    for first in range(0, len(batches), _WINDOW):
+        window = batches[first : first + _WINDOW], cells[first : first + _WINDOW]
+        expected = pool.map(aligner.posteriors, *window, repeat(use_jumps))
+        for batch, rows, (found, jump_counts) in zip(*window, expected, strict=True):
+            hmm.add_counts(rows, batch.words, batch.starts, found, counts, unlinked)
+            jumps += jump_counts
 
-    table = np.zeros_like(aligner.table)
-    for side, given in enumerate([aligner.partners, _sources(aligner)]):
-        table[:-1, side] = counts / (np.bincount(given, counts) + SMOOTH).astype(np.float32)[given]
-    return replace(
-        aligner,
-        table=np.maximum(table, FLOOR, out=table),
+    kept = np.flatnonzero(counts[:-1] > _LEAST_COUNT)
+    renumbered = np.full(len(counts), len(kept), np.int32)
+    renumbered[kept] = np.arange(len(kept))
+    list(pool.map(lambda rows: renumbered.take(rows, out=rows, mode="clip"), cells))
+
+    firsts, partners = np.searchsorted(kept, aligner.firsts), aligner.partners[kept]
+    sources = np.repeat(np.arange(len(firsts) - 1), np.diff(firsts))
+    table = np.zeros((len(kept) + 1, 2), np.float32)
+    for side, given in enumerate([partners, sources]):
+        table[:-1, side] = counts[kept] / np.bincount(given, counts[kept])[given]
+    return Aligner(
+        aligner.vocabulary,
+        firsts,
+        partners,
+        np.maximum(table, FLOOR, out=table),
         nulls=(_distribution(unlinked[0]), _distribution(unlinked[1])),
         jumps=jumps if use_jumps else aligner.jumps,
     )
 
 
-SMOOTH = 1e-6
-
-
-def _sources(aligner: Aligner) -> Ints:
-    """Each row's source word."""
-    return np.repeat(np.arange(len(aligner.firsts) - 1, dtype=np.int32), np.diff(aligner.firsts))
-
-
 def _distribution(counts: Floats) -> Floats:
     return np.maximum(counts / max(counts.sum(), 1), FLOOR)
-
-
-def _pruned(aligner: Aligner) -> Aligner:
-    """Without the word pairs that neither direction believes in, which are most of them."""
-    kept = np.flatnonzero(aligner.table[:-1].max(axis=1) >= _PRUNE_BELOW)
-    return replace(
-        aligner,
-        firsts=np.searchsorted(kept, aligner.firsts),
-        partners=aligner.partners[kept],
-        table=aligner.table[np.append(kept, -1)],
-    )
