@@ -1,5 +1,6 @@
 """A run's settings: a TOML file, then the command line's options, validated as one."""
 
+import os
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
@@ -13,6 +14,8 @@ from pydantic import BaseModel, Field, PositiveInt, ValidationError
 from discproj_spark.alignment.settings import AlignmentSettings
 from discproj_spark.errors import InputError
 from discproj_spark.formats.corpus import Corpus, Limits
+from discproj_spark.lexicon.settings import CountSettings, InductionSettings
+from discproj_spark.projection.correspondence import MatchSettings
 from discproj_spark.resources import resource
 from discproj_spark.settings import Settings
 from discproj_spark.spark.settings import SparkSettings, StorageSettings
@@ -22,7 +25,7 @@ from discproj_spark.text.parser_models import DEFAULT_PARSERS
 SAMPLE = "sample"
 _PATHS = ["output", "lexicon", "gold", "english_connectives"]
 _NAMES_OR_PATHS = ["english_model", "source_parser", "target_parser"]
-_CORPUS_PATHS = ["source", "target", "path", "links", "backward_links"]
+_CORPUS_PATHS = ["source", "target", "path", "links"]
 
 
 class Config(Settings):
@@ -54,6 +57,9 @@ class Config(Settings):
     """Lines in a shard, the unit in which work is handed out and resumed."""
     limits: Limits = Limits()
     alignment: AlignmentSettings = AlignmentSettings()
+    count: CountSettings = CountSettings()
+    induction: InductionSettings = InductionSettings()
+    match: MatchSettings = MatchSettings()
     training: TrainingSettings = TrainingSettings()
     spark: SparkSettings = SparkSettings()
     storage: StorageSettings = StorageSettings()
@@ -107,12 +113,20 @@ def _read(name: str) -> dict[str, Any]:
     folder = file.absolute().parent
     for table, keys in [(values, _PATHS), *((corpus, _CORPUS_PATHS) for corpus in corpora)]:
         for key in keys:
-            if isinstance(table.get(key), str) and "://" not in table[key]:
-                table[key] = str((folder / Path(table[key]).expanduser()).resolve())
+            if key in table:
+                table[key] = _from_folder(folder, table[key])
     for key in _NAMES_OR_PATHS:
         if values.get(key, "en") != "en" and (folder / str(values[key])).is_dir():
             values[key] = str(folder / values[key])
     return values
+
+
+def _from_folder(folder: Path, value: Any) -> Any:
+    if isinstance(value, list):
+        return [_from_folder(folder, each) for each in value]
+    if isinstance(value, str) and value and "://" not in value:
+        return os.path.normpath(folder / Path(value).expanduser())
+    return value
 
 
 def _assign(values: dict[str, Any], assignment: str) -> None:

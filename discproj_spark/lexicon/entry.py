@@ -1,13 +1,19 @@
 """An entry of the induced lexicon: one row of the table `lexicon`."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+Number = TypeVar("Number", int, float)
+
+_MAPS = ("senses", "counterparts", "spellings")
 
 
 @dataclass(frozen=True)
 class Example:
     """A sentence pair in which the entry translates an English connective."""
 
-    pair_id: int
+    pair_id: str
     source_text: str
     target_text: str
 
@@ -32,10 +38,22 @@ class Entry:
     position: str
     """Where it mostly stands: sentence-initial, clause-initial or medial."""
     senses: dict[str, float] = field(default_factory=dict)
-    """Each sense's share of the aligned occurrences."""
+    """Each sense's share of its translations."""
     counterparts: dict[str, int] = field(default_factory=dict)
     """English connectives, and how often it translates each."""
     spellings: dict[str, int] = field(default_factory=dict)
     examples: tuple[Example, ...] = ()
     in_list: bool | None = None
     """Whether the given list has it; None where no list is given."""
+
+    @classmethod
+    def from_row(cls, row: Mapping[str, Any]) -> "Entry":
+        """The entry in a row of `lexicon`, as Arrow or Spark hands it over."""
+        maps = {name: largest_first(dict(row[name])) for name in _MAPS}
+        examples = tuple(Example(**example) for example in row["examples"])
+        return cls(**{**row, **maps, "examples": examples})
+
+
+def largest_first(values: Mapping[str, Number]) -> dict[str, Number]:
+    """The same mapping in order of its values, and equal ones in order of their keys."""
+    return dict(sorted(values.items(), key=lambda item: (-item[1], item[0])))

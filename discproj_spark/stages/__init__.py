@@ -1,8 +1,11 @@
 """The stages, one module each: tables in, table out."""
 
 from discproj_spark.stages.align import align, train_alignment
+from discproj_spark.stages.count import count
+from discproj_spark.stages.induce import induce
 from discproj_spark.stages.ingest import ingest
 from discproj_spark.stages.parse import parse_source, parse_target
+from discproj_spark.stages.project import project
 from discproj_spark.stages.tag import tag_source
 from discproj_spark.stages.tokenise import tokenise
 
@@ -14,5 +17,8 @@ STAGES = [
     train_alignment,
     align,
     parse_target,
+    project,
+    count,
+    induce,
 ]
 """In an order in which each finds its inputs. The command, `jobs/` and the DAG all follow it."""

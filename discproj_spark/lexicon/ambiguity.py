@@ -1,0 +1,32 @@
+"""How often an entry is a connective.
+
+`aligned / total` is far too low: translators omit connectives and the aligner misses links.
+Two corrections follow each other.
+
+1. A complete-case ratio. An occurrence with no confident link says nothing either way, so only
+   linked ones count.
+2. Elkan and Noto's (2008) correction for learning from positive and unlabelled examples. A linked
+   connective still goes unlabelled where the English paraphrases it or the tagger misses it. The
+   entries with the highest ratios are taken to be connectives always, so their ratio is the chance
+   of being labelled, and every ratio is divided by it.
+"""
+
+from collections.abc import Sequence
+from statistics import quantiles
+
+from discproj_spark.lexicon.counts import Counts
+
+_WELL_ATTESTED = 30
+_FEWEST_ANCHORS = 10
+
+
+def connective_rates(entries: Sequence[Counts]) -> dict[str, float]:
+    """The estimated share of each entry's occurrences that are connectives."""
+    sure = [_ratio(entry) for entry in entries if entry.linked >= _WELL_ATTESTED]
+    labelled = quantiles(sure, n=10, method="inclusive")[-1] if len(sure) >= _FEWEST_ANCHORS else 1
+    return {entry.form: min(1.0, _ratio(entry) / labelled) for entry in entries}
+
+
+def _ratio(entry: Counts) -> float:
+    """Half an occurrence is added on each side, so that four out of four is not certainty."""
+    return (entry.to_connective + 0.5) / (entry.linked + 1)
