@@ -79,3 +79,9 @@ def canonical_sense(written: str) -> str:
         if below.startswith(re.split("[-+]", leaf)[0].lower()):
             return f"{sense}.{leaf}"
     return sense
+
+
+def known_sense(written: str) -> str:
+    """As `canonical_sense`, but only letter case and separators change, so PDTB 2's stay."""
+    canonical = canonical_sense(written)
+    return canonical if _words(canonical) == _words(written) else written.strip()

@@ -1,6 +1,7 @@
 """Opening files, compressed or not, with errors that name the file and the line."""
 
 import bz2
+import codecs
 import gzip
 import lzma
 import zlib
@@ -21,6 +22,7 @@ LARGEST_FILE = 64 << 20
 EXPANSION = 200
 """How many times its own size a compressed file may unpack to. Text makes about four."""
 _ALWAYS_ALLOWED = 64 << 20
+_CHUNK = 1 << 16
 
 SAFE_XML: dict[str, Any] = {"resolve_entities": False, "no_network": True, "load_dtd": False}
 
@@ -124,6 +126,21 @@ def read_lines(
                 yield line.rstrip("\r\n")
         except UnicodeError as error:
             raise undecodable(str(path), number, error, advice) from error
+
+
+def read_chunks(stream: IO[bytes], name: str, encoding: str, advice: str) -> Iterator[str]:
+    """The text in pieces, as saved: with its own line ends and any byte order mark."""
+    decoder = codecs.getincrementaldecoder(encoding)()
+    lines = 0
+    try:
+        while chunk := decoder.decode(stream.read(_CHUNK)):
+            if "\0" in chunk[:8]:
+                raise InputError(f"{name} is binary or UTF-16, not {encoding}. {advice}")
+            lines += chunk.count("\n")
+            yield chunk
+        decoder.decode(b"", final=True)
+    except UnicodeError as error:
+        raise undecodable(name, lines, error, advice) from error
 
 
 def undecodable(name: str, lines_read: int, error: UnicodeError, advice: str) -> InputError:

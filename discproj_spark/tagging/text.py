@@ -7,12 +7,15 @@ it, where an Arg1 may lie.
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from discproj_spark.tagging.tagger import Model
 from discproj_spark.text.connective import Annotation, Connective
 from discproj_spark.text.document import Document, Span
 from discproj_spark.text.tokenise import tokeniser
+
+if TYPE_CHECKING:
+    from discproj_spark.text.parser import Parser
 
 BLOCK = 50_000
 """The most characters of new text in a block."""
@@ -54,14 +57,14 @@ class Block(NamedTuple):
         return tuple((start + self.offset, end + self.offset) for start, end in spans)
 
 
-def analyse(text: str, lang: str, parser: str | None) -> Document:
+def analyse(text: str, lang: str, parser: "str | Parser | None") -> Document:
     """The text tokenised, and parsed if a pipeline is named."""
     document = tokeniser(lang)(text)
     if parser is None or not document.words:
         return document
     from discproj_spark.text.parser import load_parser
 
-    return next(load_parser(parser).parse([document]))
+    return next((load_parser(parser) if isinstance(parser, str) else parser).parse([document]))
 
 
 def tag_text(model: Model, text: str, *, arguments: bool = True) -> list[Annotation]:
@@ -70,15 +73,19 @@ def tag_text(model: Model, text: str, *, arguments: bool = True) -> list[Annotat
     return [annotation for block in blocks for annotation in block.annotations()]
 
 
-def tag_blocks(model: Model, chunks: Iterable[str], *, arguments: bool = True) -> Iterator[Block]:
+def tag_blocks(
+    model: Model, chunks: Iterable[str], *, arguments: bool = True, parser: "Parser | None" = None
+) -> Iterator[Block]:
     """Tag one text that arrives in chunks. Where the chunks end makes no difference."""
-    for block in analysed_blocks(chunks, model.lang, model.parser):
+    for block in analysed_blocks(chunks, model.lang, parser or model.parser):
         [tagged] = model.tag([block.document], arguments=arguments)
         starts = block.document.starts
         yield block._replace(connectives=[c for c in tagged if starts[c.tokens[0]] >= block.start])
 
 
-def analysed_blocks(chunks: Iterable[str], lang: str, parser: str | None) -> Iterator[Block]:
+def analysed_blocks(
+    chunks: Iterable[str], lang: str, parser: "str | Parser | None"
+) -> Iterator[Block]:
     """The blocks of a text, tokenised and parsed but not yet tagged."""
     position, context = 0, ""
     for text in _stretches(chunks):

@@ -35,7 +35,7 @@ def expand(corpus: Corpus, lang: str, limits: Limits | None = None) -> list[Corp
         fields = ["source", "target"] if corpus.source else ["path"] if corpus.path else []
         local = dict(zip(fields, paths, strict=False))
         part = _stem(found[0][key].name, lang)
-        whole = corpus.name or ("" if part else _stem(_last_name(locations[0], paths[0]), lang))
+        whole = corpus.name or ("" if part else _default_name(locations[0], paths[0], lang))
         name = "/".join(filter(None, [whole.replace("{lang}", lang), part]))
         one = corpus.model_copy(
             update={**local, "links": tuple(paths[len(fields) :]), "name": name}
@@ -53,18 +53,17 @@ def _find(location: str, expansion: int) -> dict[tuple[str, ...], Found]:
     }
 
 
-def _last_name(location: str, path: str) -> str:
+def _default_name(location: str, path: str, lang: str) -> str:
     """An archive is called by its own name, not by that of its folder in the cache."""
-    return PurePosixPath(redact(location) if ARCHIVE.search(redact(location)) else path).name
+    name = PurePosixPath(redact(location)).name if ARCHIVE.search(redact(location)) else ""
+    stem = _stem(name or Path(path).absolute().name, lang)
+    return Path(stem).stem if suffix(Path(stem)) in FORMATS else stem
 
 
 def _stem(name: str, lang: str) -> str:
-    """ "europarl.de-en" for "europarl.de-en.en.gz"."""
-    if not name:
-        return name
-    endings = "|".join(map(re.escape, [*FORMATS, ".txt", ".en", f".{lang}"]))
-    plain = plain_name(Path(ARCHIVE.sub("", name))).as_posix()
-    return re.sub(f"(?<=.)({endings})+$", "", plain, flags=re.IGNORECASE)
+    """The name less its language and packing: europarl.de-en for europarl.de-en.en.gz."""
+    plain = plain_name(Path(ARCHIVE.sub("", name))).as_posix() if name else ""
+    return re.sub(rf"(?<=.)(\.(txt|en|{re.escape(lang)}))+$|^en/", "", plain, flags=re.IGNORECASE)
 
 
 def _split_folder(corpus: Corpus, lang: str) -> list[Corpus]:

@@ -13,13 +13,13 @@ from discproj_spark.settings import Settings
 class Limits(Settings):
     """Bounds on parallel text, well above what real sentences need."""
 
-    characters: int = Field(10_000, ge=1)
+    characters: int = Field(default=10_000, ge=1)
     """A pair is rejected if a side has more characters."""
-    tokens: int = Field(200, ge=1, le=10_000)
+    tokens: int = Field(default=200, ge=1, le=10_000)
     """A pair is rejected if a side has more tokens, counting each word and each other mark."""
-    length_ratio: float = Field(6.0, ge=1)
+    length_ratio: float = Field(default=6.0, ge=1)
     """A pair is rejected if one side is longer by a larger factor (in characters, plus 10 each)."""
-    expansion: int = Field(EXPANSION, ge=1)
+    expansion: int = Field(default=EXPANSION, ge=1)
     """A file is refused if it unpacks to more than this many times its size, and over 64 MB."""
 
 
@@ -40,7 +40,7 @@ class Corpus(Settings):
     """The English column of `path` and the target's, by name or by number from 1."""
     encoding: str = "utf-8"
     """The encoding of text files, such as `latin-1`, `cp1252` or `utf-16`."""
-    links: tuple[str, ...] = Field((), max_length=2)
+    links: tuple[str, ...] = Field(default=(), max_length=2)
     """Ready-made word links for tokenised text: one Pharaoh file, or GIZA++'s A3.final files."""
     swap_links: bool = False
     """Whether the Pharaoh file gives the English index second."""

@@ -11,7 +11,7 @@ from discproj_spark.formats.streams import plain_name, read_bytes, read_text
 from discproj_spark.text.connective import AnnotatedText, Annotation
 from discproj_spark.text.document import Span
 
-RELATION = re.compile(rb"\s*(\xef\xbb\xbf)?(Explicit|Implicit|AltLexC?|EntRel|NoRel|Hypophora)\|")
+RELATION = re.compile(r"\ufeff?\s*(Explicit|Implicit|AltLexC?|EntRel|NoRel|Hypophora)\|")
 """How a pipe file starts."""
 
 _PDTB3_FIELDS, _PDTB2_FIELDS = 34, 48
@@ -40,7 +40,7 @@ def read_pipes(pipes: list[Path], root: Path) -> Iterator[AnnotatedText]:
                 unplaced += 1
         yield document
     if unplaced:
-        log.info("Left out %d explicit relations that give no place for the connective", unplaced)
+        log.debug("Left out %d explicit relations that give no place for the connective", unplaced)
 
 
 def _name(path: Path) -> str:

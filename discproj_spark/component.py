@@ -1,0 +1,132 @@
+"""The spaCy component `discproj`.
+
+spaCy imports this module whenever it makes a pipeline, so the tagger is imported only when used.
+The component tags the document's text with the model's own tokeniser and parser, which is why
+it gives the same result on any pipeline.
+"""
+
+import tempfile
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import tee
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import srsly
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from discproj_spark.errors import InputError
+
+if TYPE_CHECKING:
+    from discproj_spark.api import ConnectiveTagger, TaggedConnective
+
+
+@Language.factory(
+    "discproj", default_config={"model": None, "spans_key": "connectives"}, assigns=["doc.spans"]
+)
+def make_component(nlp: Language, name: str, model: str | None, spans_key: str) -> "Component":
+    """`model` is what `discproj tag --model` takes; by default, the pipeline's language."""
+    lang = nlp.lang or "xx"
+    return Component(model or lang, lang, spans_key)
+
+
+class Component:
+    """Fills a span group with one span for each part of each connective."""
+
+    def __init__(self, model: str, lang: str, spans_key: str) -> None:
+        self._model, self._lang, self._spans_key = model, lang, spans_key
+        # Read on first use: a saved pipeline brings its own copy, and the original may be gone.
+        self._files: dict[str, bytes] = {}
+        self._tagger: ConnectiveTagger | None = None
+        _set_extensions()
+
+    def __call__(self, doc: Doc) -> Doc:
+        return self._annotate(doc, self._load()(doc.text))
+
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int | None = None) -> Iterator[Doc]:
+        """The documents, tagged in batches of the tagger's own size."""
+        originals, copies = tee(docs)
+        return map(self._annotate, originals, self._load().pipe(doc.text for doc in copies))
+
+    def _annotate(self, doc: Doc, connectives: list["TaggedConnective"]) -> Doc:
+        spans = []
+        for connective in connectives:
+            for start, end in connective.spans:
+                span = doc.char_span(start, end, connective.sense or "", alignment_mode="expand")
+                if span is not None:
+                    doc.user_data[_key(span)] = vars(connective)
+                    spans.append(span)
+        doc.spans[self._spans_key] = sorted(spans, key=lambda span: span.start)
+        return doc
+
+    def _model_files(self) -> dict[str, bytes]:
+        from discproj_spark.tagging.model import locate_model
+
+        self._files = self._files or _read_folder(locate_model(self._model))
+        return self._files
+
+    def _load(self) -> "ConnectiveTagger":
+        if self._tagger is None:
+            from discproj_spark.api import load
+
+            with tempfile.TemporaryDirectory() as folder:
+                self.to_disk(folder)
+                tagger = load(folder)
+            if self._lang not in (tagger.model.lang, "xx"):
+                raise InputError(
+                    f"The model {self._model} tags {tagger.model.lang}, but the pipeline's "
+                    f"language is {self._lang}. Name a model for that language."
+                )
+            self._tagger = tagger
+        return self._tagger
+
+    def to_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> None:
+        """Save a copy of the model."""
+        Path(path).mkdir(parents=True, exist_ok=True)
+        for name, content in self._model_files().items():
+            Path(path, Path(name).name).write_bytes(content)
+
+    def from_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> Self:
+        """Use the saved copy."""
+        self._files, self._tagger = _read_folder(Path(path)), None
+        return self
+
+    def to_bytes(self, exclude: Iterable[str] = ()) -> bytes:
+        """A copy of the model."""
+        return srsly.msgpack_dumps(self._model_files())
+
+    def from_bytes(self, data: bytes, exclude: Iterable[str] = ()) -> Self:
+        """Use that copy."""
+        self._files, self._tagger = srsly.msgpack_loads(data), None
+        return self
+
+
+def _read_folder(folder: Path) -> dict[str, bytes]:
+    return {file.name: file.read_bytes() for file in sorted(folder.iterdir()) if file.is_file()}
+
+
+def _key(span: Span) -> str:
+    return f"discproj:{span.start_char}:{span.end_char}"
+
+
+def _value(field: str, span: Span) -> Any:
+    return span.doc.user_data.get(_key(span), {}).get(field)
+
+
+def _spans(field: str, span: Span) -> list[Span | None]:
+    offsets = _value(field, span) or ()
+    return [span.doc.char_span(start, end, alignment_mode="expand") for start, end in offsets]
+
+
+def _set_extensions() -> None:
+    """Getters over plain data, which survives being sent between processes."""
+    for name, getter in {
+        "connective": partial(_value, "text"),
+        "sense": partial(_value, "sense"),
+        "probability": partial(_value, "probability"),
+        "parts": partial(_spans, "spans"),
+        "arg1": partial(_spans, "arg1"),
+        "arg2": partial(_spans, "arg2"),
+    }.items():
+        Span.set_extension(name, getter=getter, force=True)
