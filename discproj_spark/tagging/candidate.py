@@ -24,6 +24,17 @@ class Candidate:
         """
         return values[token] if token in self.sentence else ""
 
+    def grades_next_word(self) -> bool:
+        """Whether it is a degree word that opens a phrase, as in ", however difficult"."""
+        parse, token = self.document.parse, self.top
+        return (
+            parse is not None
+            and len(self.tokens) == 1
+            and parse.heads[token] == token + 1
+            and parse.pos[token + 1] in ("ADJ", "ADV")
+            and self.at(parse.pos, token - 1) in ("", "PUNCT", "CCONJ")
+        )
+
     def dependants(self, parse: Parse) -> list[int]:
         """The words that depend on the candidate's."""
         tokens = self.tokens

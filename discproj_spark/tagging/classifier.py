@@ -27,11 +27,17 @@ class Classifier:
         *,
         c: float = 1.0,
         min_count: int = 2,
+        form_scale: float = 1.0,
     ) -> "Classifier":
-        """Learn from one target for each candidate."""
+        """Learn from one target for each candidate.
+
+        A `form_scale` above 1 lets the form itself explain what it can before its context does.
+        """
         names: dict[str, str] = {}  # Keeping each string once takes a tenth of the memory.
         examples = [list(map(names.setdefault, row, row)) for row in map(features, candidates)]
-        return cls(features, train_linear(examples, targets, c=c, min_count=min_count))
+        scales = {name: form_scale for name in names if name.startswith("form=")}
+        linear = train_linear(examples, targets, c=c, min_count=min_count, scales=scales)
+        return cls(features, linear)
 
     def probabilities(self, candidates: Sequence[Candidate]) -> list[float]:
         """How likely each candidate is to be a connective."""

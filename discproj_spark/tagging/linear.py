@@ -69,8 +69,12 @@ def train_linear(
     *,
     c: float = 1.0,
     min_count: int = 2,
+    scales: Mapping[str, float] | None = None,
 ) -> Linear:
-    """Fit with an L2 penalty of 1 / `c`, on the features that occur `min_count` times or more."""
+    """Fit with an L2 penalty of 1 / `c`, on the features that occur `min_count` times or more.
+
+    A feature's entry in `scales` divides its penalty by the square of that number.
+    """
     from scipy.sparse import csr_matrix
     from sklearn.linear_model import LogisticRegression
 
@@ -90,16 +94,15 @@ def train_linear(
         return Linear(labels, {}, np.zeros((1, 1), np.float16))
 
     columns = np.fromiter(map(rows.get, chain.from_iterable(examples), repeat(0)), np.int32)
+    values = np.array([0.0, *map((scales or {}).get, rows, repeat(1.0))])
     bounds = np.cumsum([0, *map(len, examples)])
-    matrix = csr_matrix(
-        ((columns > 0).astype(float), columns, bounds), (len(examples), len(rows) + 1)
-    )
+    matrix = csr_matrix((values[columns], columns, bounds), (len(examples), len(rows) + 1))
     learner = LogisticRegression(C=c, solver="newton-cg", tol=1e-5 if len(labels) == 2 else 1e-4)
     learner.fit(matrix[chosen], answers, sample_weight=case_weights)
 
     weights = np.zeros((len(rows) + 1, len(labels)), np.float16)
     fitted = slice(-len(learner.coef_), None)  # Of two labels, the first keeps weights of 0.
-    weights[:, fitted] = learner.coef_.T
+    weights[:, fitted] = (learner.coef_ * values).T
     weights[0, fitted] = learner.intercept_
     return Linear(labels, rows, weights)
 

@@ -1,9 +1,10 @@
 """Learning a tagger from annotated texts, in any language."""
 
 from bisect import bisect_left, bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from statistics import mode
 from typing import NamedTuple
 
 from discproj_spark.errors import InputError
@@ -15,10 +16,15 @@ from discproj_spark.tagging.tagger import Listed, Tagger
 from discproj_spark.tagging.text import Block, analysed_blocks
 from discproj_spark.text.connective import AnnotatedText, Annotation
 from discproj_spark.text.document import Document, Span, Tokens
-from discproj_spark.text.phrase import Matcher, as_form, phrase_at
+from discproj_spark.text.phrase import GAP, Matcher, as_form, phrase_at
 
-USE = Features(crossed=("tree", "words", "tags", "dependencies"))
-SENSE = Features(crossed=("words", "dependencies", "pos/md", "negation", "verb"))
+USE = Features(crossed=("tree", "words", "tags", "dependencies", "next-verb", "gap"))
+SENSE = Features(
+    crossed=("words", "tags", "dependencies", "subjects", "pos/md", "negation", "verb")
+)
+
+_LOWEST_RATE = 0.01
+"""Forms that are connectives more rarely than this ("in", "on") cost time and are never found."""
 
 
 class GoldDocument(NamedTuple):
@@ -64,17 +70,29 @@ def head_tokens(block: Block, annotation: Annotation) -> Tokens:
     return kept if head and [norms[token] for token in kept] == head else tokens
 
 
-def train_on_documents(gold: Sequence[GoldDocument], lang: str, parser: str | None) -> Tagger:
+def train_on_documents(
+    gold: Sequence[GoldDocument],
+    lang: str,
+    parser: str | None,
+    use_features: Features = USE,
+    sense_features: Features = SENSE,
+) -> Tagger:
     """`train_supervised` for texts that are parsed already."""
     tagger = Tagger(lang, parser, _forms(gold), overlapping=True)
     if not tagger.forms:
         raise InputError("The gold marks no explicit connective to learn from. Name other gold.")
     examples = labelled_candidates(tagger, gold)
     uses = [{NO if senses is None else YES: 1.0} for _, senses in examples]
-    use = Classifier.train(USE, [candidate for candidate, _ in examples], uses, c=0.2)
+    use = Classifier.train(
+        use_features, [candidate for candidate, _ in examples], uses, c=0.1, form_scale=3
+    )
     with_sense = [candidate for candidate, senses in examples if senses]
     targets = [dict.fromkeys(senses, 1 / len(senses)) for _, senses in examples if senses]
-    sense = Classifier.train(SENSE, with_sense, targets, c=0.3) if targets else None
+    sense = (
+        Classifier.train(sense_features, with_sense, targets, c=0.05, form_scale=8)
+        if targets
+        else None
+    )
     return replace(tagger, use=use, sense=sense)
 
 
@@ -95,13 +113,32 @@ def labelled_candidates(
 
 
 def _forms(gold: Sequence[GoldDocument]) -> dict[str, Listed]:
-    marked = Counter(
-        phrase_at(d.norms, tokens) for d, connectives in gold for tokens in connectives
-    )
-    matcher = Matcher(marked)
+    """The forms worth asking about, each in a kind such as "usual adverbial"."""
+    roles: dict[str, list[str]] = defaultdict(list)
+    for document, connectives in gold:
+        for tokens in connectives:
+            form = phrase_at(document.norms, tokens)
+            roles[form].append(_role(Candidate(document, tokens, form)))
+    matcher = Matcher(roles)
     seen = Counter(match.form for document, _ in gold for match in matcher.all(document))
-    return {
-        form: Listed(form, "usual" if count >= 0.5 * seen[form] else "occasional")
-        for form, count in sorted(marked.items())
-        if count >= 0.01 * seen[form] > 0
-    }
+    forms = {}
+    for form, marked in sorted(roles.items()):
+        if seen[form] and (rate := len(marked) / seen[form]) >= _LOWEST_RATE:
+            kind = f"{'usual' if rate >= 0.5 else 'occasional'} {mode(marked)}"
+            forms[form] = Listed(form, kind, may_grade=kind == "usual adverbial")
+    return forms
+
+
+def _role(candidate: Candidate) -> str:
+    parse = candidate.document.parse
+    if GAP in candidate.form:
+        return "pair"
+    if parse is None:
+        return "word"
+    if parse.pos[candidate.top] == "CCONJ":
+        return "coordinator"
+    if "SCONJ" in (parse.pos[candidate.top], parse.pos[candidate.tokens[-1]]):
+        return "subordinator"
+    return (
+        "adverbial" if candidate.introduced(parse) == parse.heads[candidate.top] else "preposition"
+    )

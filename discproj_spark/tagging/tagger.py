@@ -11,7 +11,7 @@ from discproj_spark.tagging.candidate import Candidate
 from discproj_spark.tagging.classifier import Classifier
 from discproj_spark.text.connective import Connective
 from discproj_spark.text.document import Document, Tokens
-from discproj_spark.text.phrase import GAP, Match, Matcher, as_form, phrase_at, tidy
+from discproj_spark.text.phrase import GAP, Match, Matcher, as_form, phrase_at
 
 _FULL_STOPS = frozenset(".!?。！？")
 _BATCH = 256
@@ -49,6 +49,8 @@ class Listed(NamedTuple):
     """If set, every occurrence gets it, and the classifier is not asked."""
     entry: str | None = None
     """If set, the form is another spelling of this one, and is classified and reported as it."""
+    may_grade: bool = False
+    """Whether an occurrence that grades the next word ("however difficult") is ruled out."""
 
 
 @dataclass
@@ -97,10 +99,14 @@ class Tagger:
 
     def probabilities(self, candidates: Sequence[Candidate]) -> list[float]:
         """How likely each candidate is to be a connective."""
-        fixed = [self.forms[candidate.form].probability for candidate in candidates]
+        fixed = list(map(self._fixed_probability, candidates))
         asked = [each for each, known in zip(candidates, fixed, strict=True) if known is None]
         answers = iter(self.use.probabilities(asked) if self.use else [1.0] * len(asked))
         return [next(answers) if known is None else known for known in fixed]
+
+    def _fixed_probability(self, candidate: Candidate) -> float | None:
+        listed = self.forms[candidate.form]
+        return 0.0 if listed.may_grade and candidate.grades_next_word() else listed.probability
 
     def senses(self, candidates: Sequence[Candidate]) -> list[str | None]:
         """Each candidate's sense, supposing that it is a connective."""
@@ -140,13 +146,10 @@ class Tagger:
             for found in verdicts
         ]
 
-    def extended(self, senses: Mapping[str, str | None]) -> "Tagger":
-        """A copy that also finds these phrases, each with its sense. Known forms stay as they are."""
-        added = {
-            as_form(phrase): Listed(tidy(phrase), "", 0.9, sense)
-            for phrase, sense in senses.items()
-        }
-        return replace(self, forms=added | self.forms)
+    def extended(self, listed: Iterable[Listed]) -> "Tagger":
+        """A copy that also finds these headwords. What it knew of one of them is replaced."""
+        added = {as_form(each.headword): each for each in listed}
+        return replace(self, forms=self.forms | added)
 
     def write(self, folder: Path) -> dict[str, Any]:
         """Store the weights in the folder, and return the rest as JSON data."""
@@ -185,14 +188,17 @@ def _crosses_full_stop(document: Document, match: Match) -> bool:
 def _disjoint(
     candidates: Sequence[Candidate], probabilities: Sequence[float], threshold: float
 ) -> Iterable[int]:
-    """Indices of candidates that share no token: accepted ones first, then longer, then tighter."""
+    """Indices of candidates that share no token: accepted ones first, then longer, then tighter.
+
+    A phrase that is ruled out ("as soon as possible") ranks as accepted, to shield what it holds.
+    """
     tokens = [token for candidate in candidates for token in candidate.tokens]
     if len(tokens) == len(set(tokens)):
         return range(len(candidates))
 
     def rank(index: int) -> tuple[bool, int, int]:
         tokens = candidates[index].tokens
-        return probabilities[index] < threshold, -len(tokens), tokens[-1] - tokens[0]
+        return 0 < probabilities[index] < threshold, -len(tokens), tokens[-1] - tokens[0]
 
     taken: set[int] = set()
     kept = []
