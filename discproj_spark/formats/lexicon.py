@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +35,7 @@ class ListEntry:
 
 
 def read_lexicon(location: Path | str) -> list[ListEntry]:
-    """The entries in the file's order. Of several with the same forms, the first stays."""
+    """The entries in the file's order. Those with the same forms are merged."""
     path = fetch(location)
     with open_bytes(path) as stream:
         head = stream.read(200)
@@ -48,7 +48,9 @@ def read_lexicon(location: Path | str) -> list[ListEntry]:
     by_forms: dict[tuple[str, ...], ListEntry] = {}
     for entry in entries:
         if entry.forms:
-            by_forms.setdefault(entry.forms, entry)
+            first = by_forms.get(entry.forms, entry)
+            senses = tuple(dict.fromkeys(first.senses + entry.senses))
+            by_forms[entry.forms] = replace(first, senses=senses)
     if not by_forms:
         raise InputError(
             f"{path} lists no connective. Give one a line, a table with a column `connective`, "

@@ -2,6 +2,7 @@
 
 import html
 import re
+import string
 import unicodedata
 from collections.abc import Iterator
 
@@ -11,6 +12,7 @@ from discproj_spark.text.normalise import INVISIBLE
 
 _MOSES_ESCAPE = re.compile(r"&(?:amp|apos|quot|lt|gt|#91|#93|#124);|(?<![^ ])@([-,.])@(?![^ ])")
 _UNPRINTABLE = re.compile(f"[{INVISIBLE}\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff]")
+_LETTERS = string.ascii_letters.encode()
 _TOKEN = r"\s*+(?:[^\W\u2e80-\u9fff]++|\S)"  # Chinese and Japanese count by the character.
 
 
@@ -38,7 +40,13 @@ def plain_tokens(text: str) -> str:
 def clean_rows(rows: Iterator[Row], limits: Limits) -> Iterator[Row]:
     """Each pair in plain text, or its rejection."""
     characters, tokens, ratio = limits.characters, limits.tokens, limits.length_ratio
-    too_many = re.compile(f"(?:{_TOKEN}){{{tokens + 1}}}+").match
+    more_tokens = re.compile(f"(?:{_TOKEN}){{{tokens + 1}}}+").match
+
+    def too_many(text: str) -> bool:
+        # Each byte but a plain letter adds two tokens at most, which settles most lines quickly.
+        others = len(text.encode().translate(None, _LETTERS))
+        return 2 * others >= tokens and bool(more_tokens(text))
+
     for row in rows:
         if not isinstance(row, Pair):
             yield row

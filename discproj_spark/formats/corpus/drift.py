@@ -14,9 +14,9 @@ import numpy as np
 from discproj_spark.formats.corpus.rows import Pair, Reason, Rejection, Row
 
 _BLOCK = 5000
+_WINDOW = 61
 _WORST = 0.8  # No single pair counts for more than this difference of log lengths.
-_TOLERATED = 0.25  # Nor is a difference below this ever held against a pair.
-_EVIDENCE = 8.0
+_EVIDENCE = 25.0
 
 log = logging.getLogger(__name__)
 
@@ -52,14 +52,24 @@ def _scored(rows: Iterator[Row]) -> Iterator[tuple[Row, float]]:
 
 
 def _scores(pairs: list[Pair]) -> list[float]:
-    """How far each pair's lengths differ, less a bar between parallel and shuffled text."""
-    if not pairs:
-        return []
+    """How far each pair's lengths differ, against a bar between parallel and shuffled text."""
+    if len(pairs) < _WINDOW:
+        return [0.0] * len(pairs)
     source = np.log([len(pair.source) + 10 for pair in pairs])
     target = np.log([len(pair.target) + 10 for pair in pairs])
     target += np.median(source - target)
-    shuffled = np.minimum(np.abs(source - np.roll(target, 7)), _WORST).mean()
-    return (np.minimum(np.abs(source - target), _WORST) - max(_TOLERATED, 0.6 * shuffled)).tolist()
+
+    def differences(shift: int) -> np.ndarray:
+        return np.minimum(np.abs(source - np.roll(target, shift)), _WORST)
+
+    def local_mean(shift: int) -> np.ndarray:
+        padded = np.pad(differences(shift), _WINDOW // 2, mode="reflect")
+        return np.convolve(padded, np.ones(_WINDOW) / _WINDOW, mode="valid")
+
+    # Where all sentences are much alike in length, only a better fit a few lines off tells.
+    best_fit = np.min([local_mean(shift) for shift in range(-3, 4)], axis=0)
+    bar = np.maximum(0.6 * local_mean(11), np.clip(1.7 * best_fit, 0.05, 0.25))
+    return np.minimum(differences(0) / bar - 1, 2).tolist()
 
 
 def _report(place: str, first: int, last: int) -> None:

@@ -122,7 +122,10 @@ def _separator(lines: list[str], format: str | None, named_csv: bool) -> str:
         widths = [_QUOTED.sub("", line).count(delimiter) for line in lines]
         return max((widths.count(width) for width in set(widths) - {0}), default=0)
 
-    best = max(";,", key=regular_rows)
+    def unspaced(delimiter: str) -> int:
+        return sum(bool(re.search(delimiter + r'[\w"]', _QUOTED.sub("x", line))) for line in lines)
+
+    best = max(";,", key=lambda delimiter: regular_rows(delimiter) + unspaced(delimiter))
     return best if format or named_csv or regular_rows(best) > 0.9 * len(lines) > 1 else "\t"
 
 

@@ -28,8 +28,6 @@ from discproj_spark.formats.streams import (
 from discproj_spark.text.connective import AnnotatedText, Annotation
 from discproj_spark.text.document import Span
 
-_KEYS = {"doc", "text", "spans", "probability", "sense", "arg1", "arg2"}
-
 
 def read_conllu(path: Path) -> list[AnnotatedText]:
     """Each document with our own marks or, if the file has none, with DISRPT's labels."""
@@ -130,7 +128,7 @@ def read_jsonl(path: Path) -> Iterator[AnnotatedText]:
                 raise ValueError('expected an object whose "doc" names a text, as `tag` writes')
             if name not in files:
                 files[name] = _TaggedFile(name, path.parent)
-            files[name].add({key: record[key] for key in record.keys() & _KEYS})
+            files[name].add(record)
         except json.JSONDecodeError as error:
             raise InputError(
                 f"{path}, line {number}, column {error.colno}: {error.msg}. "

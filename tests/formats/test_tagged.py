@@ -1,0 +1,161 @@
+import gzip
+import json
+import tempfile
+from pathlib import Path
+from unittest.mock import patch
+
+import conllu as reference
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from discproj_spark.errors import InputError
+from discproj_spark.formats import tagged
+from discproj_spark.formats.gold import read_gold
+from discproj_spark.formats.passages import tag_passages
+from discproj_spark.formats.texts import list_texts, open_text
+from discproj_spark.tagging.tagger import Listed, Tagger
+from discproj_spark.tagging.text import tag_text
+
+FORMS = {
+    "zwar … aber": "Comparison.Concession.Arg2-as-denier",
+    "weil": "Contingency.Cause.Reason",
+    "zum beispiel": "Expansion.Instantiation",
+}
+MODEL = Tagger("de", None, {form: Listed(form, sense=sense) for form, sense in FORMS.items()})
+CONLLU = (
+    "# sent_id = 1\n# a comment =  kept\n"
+    "1-2\tzum\t_\t_\t_\t_\t_\t_\t_\t_\n"
+    "1\tzu\tzu\tADP\t_\t_\t3\tcase\t_\t_\n"
+    "2\tdem\tder\tDET\t_\t_\t3\tdet\t_\tZ=1|A=2\n"
+    "3\tBeispiel\tBeispiel\tNOUN\t_\t_\t0\troot\t_\t_\n"
+    "3.1\tweil\t_\t_\t_\t_\t_\t_\t3:dep\t_\n\n"
+)
+
+
+def output(path, format, model=MODEL, **options):
+    passages = tag_passages(model, open_text(str(path)), with_sentences=format != "jsonl")
+    if format == "jsonl":
+        return "".join(tagged.jsonl(passages, str(path)))
+    if format == "text":
+        return "".join(tagged.highlighted(passages, **options))
+    return "".join(tagged.conllu(passages, disrpt=format == "disrpt", **options))
+
+
+pieces = st.sampled_from(
+    ["Zwar", "aber", "we\u00adil", "zum Beispiel", "mu\u0308de", ".", ",", "#", "|", "_"]
+)
+spaces = st.sampled_from([" ", " ", "", "  ", "\r\n", "\n\n", "\t", "\u00a0", "\u2028", " \ufeff"])
+texts = st.lists(st.tuples(spaces, pieces).map("".join), max_size=40).map("".join)
+
+
+@given(texts)
+def test_every_format_reads_back_across_blocks(text):
+    text = f"\ufeff Nur weil es regnet {text} und so weiter und so fort."
+    with tempfile.TemporaryDirectory() as folder, patch("discproj_spark.tagging.text.BLOCK", 60):
+        source = Path(folder, "a.txt")
+        source.write_bytes(text.encode())
+        expected = tag_text(MODEL, text)
+        for format in ("jsonl", "conllu", "disrpt"):
+            Path(folder, format).write_bytes(output(source, format).encode())
+            [document] = read_gold(Path(folder, format))
+            assert document.text == text
+            if format == "disrpt":
+                parts = sorted((span,) for annotation in expected for span in annotation.spans)
+                assert [annotation.spans for annotation in document.annotations] == parts
+            else:
+                assert document.annotations == expected
+
+
+def test_offsets_count_the_file_as_saved(write):
+    path = write("a.txt", "\ufeffEr ist zwar\r\nmüde, aber zum\r\nBeispiel")
+    first, second = map(json.loads, output(path, "jsonl").splitlines())
+    assert list(first) == ["doc", "text", "spans", "probability", "sense", "arg1", "arg2"]
+    assert (first["text"], first["spans"]) == ("zwar … aber", [[8, 12], [20, 24]])
+    assert second["spans"] == [[25, 38]]
+
+
+def test_one_paragraph_of_two_million_characters(write):
+    sentence = "Wir bleiben daheim weil " + "Donaudampfschifffahrt" * 46 + " ausfällt "
+    path = write("a.txt", sentence * 2000)
+    starts = [json.loads(line)["spans"][0][0] for line in output(path, "jsonl").splitlines()]
+    assert starts == [19 + 1000 * index for index in range(2000)]
+
+
+@pytest.mark.parametrize("format", ["jsonl", "conllu", "disrpt"])
+@pytest.mark.parametrize("text", ["", "\ufeff", " \r\n"])
+def test_an_empty_file_gives_nothing(write, format, text):
+    assert output(write("a.txt", text), format) == ""
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_conllu_is_written_back_with_only_its_marks_added(write, end):
+    path = write("no-suffix", CONLLU.replace("\n", end))
+    assert output(path, "conllu", Tagger("de", None, {})) == CONLLU.replace("\n", end)
+    assert output(path, "disrpt") == (
+        CONLLU.replace("case\t_\t_", "case\t_\tConn=B-conn")
+        .replace("Z=1", "Conn=I-conn|Z=1")
+        .replace("root\t_\t_", "root\t_\tConn=I-conn")
+        .replace("\n", end)
+    )
+    once = output(path, "conllu")
+    assert once.count("Connective=1") == 3
+    assert output(write("again.conllu", once), "conllu") == once
+
+
+def test_json_lines_point_at_the_forms_of_a_conllu_file(write):
+    line = output(write("a.conllu", CONLLU), "jsonl")
+    assert [CONLLU[start:end] for start, end in json.loads(line)["spans"]] == ["zum", "Beispiel"]
+    [document] = read_gold(write("gold.jsonl", line))
+    assert (document.text, document.annotations[0].spans) == ("zum Beispiel ", ((0, 12),))
+
+
+def test_several_conllu_files_stay_apart(write):
+    path = write("a.conllu", "\ufeff" + CONLLU.rstrip())
+    both = write("both.conllu", "".join(output(path, "conllu", name=name) for name in "ab"))
+    assert [(each.name, len(each.annotations)) for each in read_gold(both)] == [("a", 1), ("b", 1)]
+
+
+def test_a_real_conllu_file_is_unchanged(data):
+    path = data / "formats" / "disrpt" / "eng.pdtb.gum_dev.conllu.gz"
+    assert (
+        output(path, "conllu", Tagger("en", None, {}))
+        == gzip.decompress(path.read_bytes()).decode()
+    )
+
+
+def test_another_reader_finds_a_tree_in_each_parsed_sentence(write):
+    path = write("a.txt", "Er ist zwar müde, aber er kommt.\n\nSie bleibt, weil es regnet.")
+    one, two = reference.parse(output(path, "conllu", Tagger("de", "de_core_news_sm", MODEL.forms)))
+    assert one.metadata["text"] == "Er ist zwar müde, aber er kommt."
+    assert two.to_tree().token["form"] == "bleibt"
+    assert two[3]["misc"]["ConnSense"] == FORMS["weil"]
+
+
+def test_highlights_pass_no_control_character_of_the_text(write):
+    path = write("a.txt", "Nur \x1b[2J weil es")
+    assert output(path, "text", colour=False) == "Nur [2J *weil*[Cause.Reason] es\n"
+    assert "\x1b[1;32mweil" in output(path, "text", colour=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "saved", "message"),
+    [
+        ("a.txt", ("gut\n" * 20_000 + "müde").encode("cp1252"), "line 20001: .*--encoding"),
+        ("a.txt", "müde".encode()[:2], "line 1: byte 0xc3"),
+        ("a.txt", "weil".encode("utf-16-le"), "UTF-16"),
+        ("a.conllu", CONLLU.replace("\tADP", " ADP"), "line 4: .*ten columns"),
+    ],
+    ids=range(4),
+)
+def test_unreadable_text_is_named(write, name, saved, message):
+    with pytest.raises(InputError, match=message):
+        output(write(name, saved), "jsonl")
+
+
+def test_a_folder_stands_for_its_texts(write, tmp_path):
+    texts = [write(name, "") for name in ("a.txt", "b/c.conllu.gz")]
+    write(".hidden.txt", ""), write("picture.png", "")
+    assert list_texts([str(tmp_path), "-"], "de") == [*texts, "-"]
+    with pytest.raises(InputError, match="does not exist"):
+        list_texts([f"{tmp_path}/none"], "de")
