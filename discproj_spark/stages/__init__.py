@@ -2,12 +2,16 @@
 
 from discproj_spark.stages.align import align, train_alignment
 from discproj_spark.stages.count import count
+from discproj_spark.stages.evaluate import evaluate
 from discproj_spark.stages.induce import induce
 from discproj_spark.stages.ingest import ingest
+from discproj_spark.stages.label import label
+from discproj_spark.stages.match import match
 from discproj_spark.stages.parse import parse_source, parse_target
 from discproj_spark.stages.project import project
-from discproj_spark.stages.tag import tag_source
+from discproj_spark.stages.tag import tag_source, tag_target
 from discproj_spark.stages.tokenise import tokenise
+from discproj_spark.stages.train import train
 
 STAGES = [
     ingest,
@@ -20,5 +24,10 @@ STAGES = [
     project,
     count,
     induce,
+    label,
+    train,
+    evaluate,
+    tag_target,
+    match,
 ]
 """In an order in which each finds its inputs. The command, `jobs/` and the DAG all follow it."""

@@ -30,7 +30,7 @@ def label(
     def examples(shard: Rows) -> Iterator[Row]:
         for pair_id, rank, pair in zip(shard["pair_id"], shard["rank"], shard.pairs(), strict=True):
             for example in labeller.value(pair, rank):
-                yield {"pair_id": pair_id, **example._asdict()}
+                yield {"pair_id": pair_id, "rank": rank, **example._asdict()}
 
     english = by_pair(sampled(job, source_connectives), "source")
     others = (sampled(job, table) for table in (source_parses, alignments))

@@ -1,76 +1,82 @@
 """The systems beyond the paper: `best` and `best-induced`."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from statistics import fmean
-from typing import NamedTuple
+from statistics import mode
 
-from discproj_spark.projection.project import position
 from discproj_spark.tagging.candidate import Candidate
 from discproj_spark.tagging.classifier import Classifier
-from discproj_spark.tagging.examples import Example, Known, Labelled
+from discproj_spark.tagging.examples import Known, Labelled
 from discproj_spark.tagging.features import Features
-from discproj_spark.tagging.linear import NO, YES, Target
-from discproj_spark.tagging.syntax import VERBAL
 from discproj_spark.tagging.tagger import Listed, Tagger
+from discproj_spark.tagging.weighing import Occurrence, Weighing, sure_rate
 from discproj_spark.text.phrase import GAP, as_form
 from discproj_spark.text.sense import at_level
+
+USE = Features(crossed=("words", "gap", "stretch", "verbs", "attachment"))
+# Richer context mostly learns where English prefers "when" to "if", which is no change of sense.
+SENSE = Features(plain=("string", "use"))
+
+_SENSE_EXAMPLES = 300
+_FAINT = 0.05
+"""Evidence that weighs less than this is not worth the time."""
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """The global choices. `benchmarks/ablation.py` undoes them one by one."""
+    """The global choices, which `benchmarks/ablation.py` undoes one by one."""
 
-    use: Features = Features(crossed=("words", "stretch", "verbs", "attachment"))
-    sense: Features = Features(crossed=("words", "stretch", "verbs"))
-    against: float = 0.65
-    """The weight of evidence against a candidate. Translators paraphrase, so it is the weaker."""
-    unlinked: float = 0.0
-    particles: bool = True
-    """Whether a focus particle counts only where it opens its clause."""
+    use: Features = USE
+    sense: Features = SENSE
+    weighing: Weighing = Weighing()
     kinds: bool = True
     """Whether forms of one part of speech share weights."""
-    per_form: int = 1500
+    unambiguous: bool = True
+    """Whether a form that is nearly always a connective bypasses the classifier."""
+    per_form: int = 2000
     """The most examples of one form."""
-    c: float = 0.1
+    c: float = 0.05
+    fs: float = 4
 
 
-class Occurrence(NamedTuple):
-    """A candidate with the evidence on it."""
-
-    candidate: Candidate
-    example: Example
+RECIPE = Recipe()
 
 
 def train_best(
     sample: Iterable[Labelled],
-    known: Mapping[str, Known],
+    induced: Mapping[str, Known],
+    given: Mapping[str, Known],
     lang: str,
     parser: str | None,
-    recipe: Recipe = Recipe(),  # noqa: B008
+    recipe: Recipe = RECIPE,
 ) -> Tagger | None:
-    """A tagger for the known forms, or None if no occurrence of one translates a connective."""
+    """A tagger for the forms of both lists, or None if none of them translates a connective."""
+    known = {**induced, **given}
     entries = _entries(known)
     by_entry = _occurrences(sample, entries, recipe.per_form)
-    if not any(each.example.positive for found in by_entry.values() for each in found):
+    if not any(each.example.positive > _FAINT for found in by_entry.values() for each in found):
         return None
-    kinds = {entry: _kind(entry, found) * recipe.kinds for entry, found in by_entry.items()}
+    listed = {entry: Listed(known[entry].headword) for entry in entries.values()}
     candidates, targets = [], []
     for entry, found in by_entry.items():
-        for (candidate, _), target in zip(found, _targets(found, recipe), strict=True):
-            candidate.kind = kinds[entry]
-            if sum(target.values()) > 0.1:
+        kind = _kind(entry, found) if recipe.kinds else ""
+        rate = sure_rate(found) if recipe.unambiguous else None
+        listed[entry] = listed[entry]._replace(kind=kind, probability=rate)
+        weighed = recipe.weighing.targets(found, listed=entry in given if given else None)
+        for (candidate, _), target in zip(found, weighed, strict=True):
+            candidate.kind = kind
+            if sum(target.values()) > _FAINT:
                 candidates.append(candidate)
                 targets.append(target)
-    use = Classifier.train(recipe.use, candidates, targets, c=recipe.c, min_count=3)
-    sense = _sense_classifier(by_entry, known, recipe)
+    use = Classifier.train(recipe.use, candidates, targets, c=recipe.c, min_count=3, form_scale=recipe.fs)
+    for entry in listed.keys() - by_entry.keys():
+        listed[entry] = listed[entry]._replace(sense=next(iter(known[entry].senses), None))
     forms = {
-        form: Listed(
-            known[form].headword, kinds.get(entry, ""), entry=entry if entry != form else None
-        )
+        form: listed[entry]._replace(entry=None if entry == form else entry)
         for form, entry in entries.items()
     }
+    sense = _sense_classifier(by_entry, known, recipe.sense)
     return Tagger(lang, parser, forms, use, sense, overlapping=True)
 
 
@@ -96,48 +102,37 @@ def _occurrences(
 
 
 def _kind(entry: str, found: Sequence[Occurrence]) -> str:
-    shape = "parts " if GAP in entry else "phrase " if " " in entry else ""
-    tags = Counter(parse.pos[c.top] for c, _ in found if (parse := c.document.parse))
-    return shape + (tags.most_common(1)[0][0] if tags else "word")
-
-
-def _targets(found: Sequence[Occurrence], recipe: Recipe) -> list[Target]:
-    particle = recipe.particles and fmean(_focuses(candidate) for candidate, _ in found) > 0.3
-    targets: list[Target] = []
-    for candidate, example in found:
-        yes, no = example.positive, example.negative
-        if particle and (
-            _focuses(candidate) or position(candidate.document, candidate.tokens) == "medial"
-        ):
-            targets.append({NO: 1.0})
-        else:
-            targets.append({YES: yes, NO: recipe.against * no + recipe.unlinked * (1 - yes - no)})
-    return targets
-
-
-def _focuses(candidate: Candidate) -> bool:
-    """Whether it is an adverb in front of a phrase that it modifies, and that is no clause."""
-    parse, top = candidate.document.parse, candidate.top
-    if not parse or len(candidate.tokens) > 1 or parse.pos[top] != "ADV":
-        return False
-    return parse.heads[top] > top and parse.pos[parse.heads[top]] not in VERBAL
+    """The form's shape and usual part of speech, such as "phrase ADP"."""
+    shape = "parts" if GAP in entry else "phrase" if " " in entry else "word"
+    tags = [parse.pos[each.top] for each, _ in found if (parse := each.document.parse)]
+    return f"{shape} {mode(tags)}" if tags else shape
 
 
 def _sense_classifier(
-    by_entry: Mapping[str, Sequence[Occurrence]], known: Mapping[str, Known], recipe: Recipe
+    by_entry: Mapping[str, Sequence[Occurrence]], known: Mapping[str, Known], features: Features
 ) -> Classifier | None:
     candidates, targets = [], []
     for entry, found in by_entry.items():
-        allowed = {at_level(sense, 2) for sense in known[entry].senses}
-        usable = [
-            (candidate, {example.sense: example.positive})
+        senses = known[entry].senses
+        projected = [
+            (candidate, {_nearest(example.sense, senses): example.positive})
             for candidate, example in found
-            if example.sense and example.positive > 0.3
-            if not allowed or at_level(example.sense, 2) in allowed
+            if example.sense and example.positive > _FAINT
         ]
-        for candidate, target in usable[:200]:
+        if senses:  # One vote for the list's first sense decides where the corpus is silent.
+            projected.insert(0, (found[0].candidate, {senses[0]: 1.0}))
+        for candidate, target in projected[:_SENSE_EXAMPLES]:
             candidates.append(candidate)
             targets.append(target)
-    return (
-        Classifier.train(recipe.sense, candidates, targets, c=0.1, min_count=5) if targets else None
+    if not targets:
+        return None
+    return Classifier.train(features, candidates, targets, c=0.3, min_count=1, form_scale=5)
+
+
+def _nearest(sense: str, listed: Sequence[str]) -> str:
+    """The first of the listed senses that share the most levels with a projected one."""
+    return max(
+        listed,
+        key=lambda other: sum(at_level(other, n) == at_level(sense, n) for n in (1, 2, 3)),
+        default=sense,
     )

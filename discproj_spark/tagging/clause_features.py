@@ -61,6 +61,11 @@ def attachment(candidate: Candidate, parse: Parse) -> list[str]:
     ]
 
 
+def use(candidate: Candidate, parse: Parse) -> list[str]:
+    """The form together with its part of speech: "so" differs as a conjunction and an adverb."""
+    return [f"use={candidate.form},{parse.pos[candidate.top]}"]
+
+
 def mood(candidate: Candidate, parse: Parse) -> list[str]:
     """Tense and mood of the nearest finite verb, and whether the sentence asks something."""
     finite = [token for token in candidate.sentence if _class(parse, token) == "Fin"]

@@ -28,6 +28,7 @@ GROUPS: dict[str, WordGroup] = {
     "stretch": clause_features.stretch,
     "verbs": _if_parsed(clause_features.verbs),
     "attachment": _if_parsed(clause_features.attachment),
+    "use": _if_parsed(clause_features.use),
     "mood": _if_parsed(clause_features.mood),
     "words": context_features.words,
     "gap": context_features.gap,

@@ -9,7 +9,7 @@ from discproj_spark.tagging.best import train_best
 from discproj_spark.tagging.candidate import Candidate
 from discproj_spark.tagging.classifier import Classifier
 from discproj_spark.tagging.crf import train_crf
-from discproj_spark.tagging.examples import Known, Labelled, TrainingSettings, Lists
+from discproj_spark.tagging.examples import Known, Labelled, Lists, TrainingSettings
 from discproj_spark.tagging.features import Features
 from discproj_spark.tagging.linear import NO, YES
 from discproj_spark.tagging.tagger import Listed, Model, Tagger
@@ -86,9 +86,9 @@ class Training:
             case "induced-classifier":
                 return self._classifier(system, paper)
             case "best":
-                return train_best(self.sample, {**induced, **given}, self.lang, self.parser)
+                return train_best(self.sample, induced, given, self.lang, self.parser)
             case "best-induced":
-                return train_best(self.sample, induced, self.lang, self.parser)
+                return train_best(self.sample, induced, {}, self.lang, self.parser)
         return self._crf(system)
 
     def _classifier(self, system: str, known: Mapping[str, Known]) -> Model | None:
