@@ -1,6 +1,9 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import settings
 
@@ -28,3 +31,64 @@ def spark():
     session.conf.set("spark.sql.shuffle.partitions", 2)
     yield session
     session.stop()
+
+
+@pytest.fixture(scope="session")
+def sample_run(tmp_path_factory):
+    """The folder of one finished run of the bundled sample. Tests must not change it."""
+    if reused := os.environ.get("DISCPROJ_TEST_RUN"):
+        return Path(reused)
+    folder = tmp_path_factory.mktemp("sample") / "out"
+    subprocess.run([Path(sys.executable).with_name("discproj"), "run", "--output", folder], check=True)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def results():
+    """A function from a run's folder to all that it published, in a form that compares."""
+
+    def read(run):
+        tables = {
+            table.name: sorted(map(repr, pq.read_table(table).to_pylist()))
+            for table in (run / "parquet").iterdir()
+        }
+        files = [*run.glob("lexicon.*"), *run.glob("models/*/*")]
+        assert tables["pairs"]
+        return tables | {str(file.relative_to(run)): file.read_bytes() for file in files}
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def write_run():
+    """A function that writes rows as a finished German run. What is not given is empty or null."""
+    import json
+
+    import pyarrow as pa
+
+    from discproj_spark.tables import tables
+
+    def arrow_type(ddl):
+        kind, _, inner = ddl.removesuffix(">").partition("<")
+        if kind == "array":
+            return pa.list_(arrow_type(inner))
+        if kind == "map":
+            return pa.map_(*map(arrow_type, inner.split(", ")))
+        if kind == "struct":
+            fields = (field.split(": ") for field in inner.split(", "))
+            return pa.struct((name, arrow_type(of)) for name, of in fields)
+        aliases = {"int": "int32", "bigint": "int64", "long": "int64", "boolean": "bool"}
+        return pa.type_for_alias(aliases.get(kind, kind))
+
+    def write(folder, **rows):
+        for name, table in tables().items():
+            if table.published:
+                schema = pa.schema((c.name, arrow_type(c.type)) for c in table.columns)
+                (place := folder / "parquet" / name).mkdir(parents=True)
+                content = pa.Table.from_pylist(rows.pop(name, []), schema)
+                pq.write_table(content, place / f"{name}.parquet")
+        assert not rows
+        (folder / "run.json").write_text(json.dumps({"settings": {"lang": "de"}}))
+        return folder
+
+    return write

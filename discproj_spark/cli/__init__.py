@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from discproj_spark.cli import runs, taggers
+from discproj_spark.cli import queries, runs, taggers
 from discproj_spark.errors import DiscprojError
 
 app = typer.Typer(
@@ -16,7 +16,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (runs.run, taggers.tag, taggers.evaluate, taggers.train, runs.stages):
+for command in (
+    *(runs.run, taggers.tag, taggers.evaluate, taggers.train),
+    *(queries.examples, queries.translations, queries.sql, queries.links),
+):
     app.command()(command)
 
 

@@ -1,0 +1,1 @@
+"""Questions to a finished run, answered by DuckDB from its published tables. No Spark, no spaCy."""

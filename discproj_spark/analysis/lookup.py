@@ -1,0 +1,92 @@
+"""From a connective as someone types it to the form under which a run knows it."""
+
+import logging
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Literal, NamedTuple
+
+from discproj_spark.analysis.run import Run
+from discproj_spark.errors import InputError
+from discproj_spark.text.phrase import as_form
+
+Side = Literal["source", "target"]
+
+_KNOWN: dict[Side, str] = {
+    "source": """
+        SELECT form, min(connective) FROM source_connectives GROUP BY form
+    """,
+    "target": """
+        SELECT form, min(connective) FROM (
+            SELECT form, connective FROM lexicon
+            UNION ALL SELECT form, connective FROM target_connectives
+        ) GROUP BY form
+    """,
+}
+
+log = logging.getLogger(__name__)
+
+
+class Headword(NamedTuple):
+    """A connective of one side of a run."""
+
+    side: Side
+    form: str
+    spelling: str
+
+    @property
+    def other_side(self) -> Side:
+        """The side of its counterparts."""
+        return "target" if self.side == "source" else "source"
+
+
+def look_up(run: Run, typed: str, lang: str | None = None) -> Headword:
+    """The connective in any spelling. If both languages have it, `lang` decides, or English."""
+    known = [
+        Headword(side, form, spelling)
+        for side in _sides(run, lang)
+        for form, spelling in sorted(run.sql(_KNOWN[side]).fetchall())
+    ]
+    form = as_form(typed)
+    found = [word for word in known if form in (word.form, as_form(word.spelling))]
+    if not found and (rejected := _rejected(run, form)) and "target" in _sides(run, lang):
+        log.info("%s is no entry of the lexicon: the rule %s removed it.", *rejected)
+        return Headword("target", form, rejected[0])
+    found = found or [word for word in known if _letters(word.form) == _letters(form)]
+    if not found:
+        spellings = {word.form: word.spelling for word in known}
+        near = [spellings[close] for close in get_close_matches(form, spellings, 4, 0.7)]
+        raise InputError(
+            f"{run.folder} has no connective {typed!r}{f' in {lang}' if lang else ''}. "
+            + (f"Did you mean {either(map(repr, near))}?" if near else "See its report.html.")
+        )
+    if found[0].side != found[-1].side:
+        log.info(
+            "Both languages have %r. This is the English one; for the other, add --lang %s.",
+            found[0].spelling,
+            run.lang,
+        )
+    return found[0]
+
+
+def either(choices: Iterable[str]) -> str:
+    """The choices as in "a, b or c"."""
+    *others, last = choices
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+def _sides(run: Run, lang: str | None) -> list[Side]:
+    if lang is None:
+        return ["source", "target"]
+    if lang.lower() not in ("en", run.lang):
+        raise InputError(f"--lang {lang}: the languages of {run.folder} are en and {run.lang}.")
+    return ["source" if lang.lower() == "en" else "target"]
+
+
+def _rejected(run: Run, form: str) -> tuple[str, str] | None:
+    query = "SELECT candidate, rule FROM candidate_stats WHERE form = $form AND rule IS NOT NULL"
+    return run.sql(query, form=form).fetchone()
+
+
+def _letters(form: str) -> str:
+    """What "so dass" shares with "sodass", and "zwar aber" with "zwar … aber"."""
+    return "".join(filter(str.isalnum, form))

@@ -1,0 +1,146 @@
+"""A finished run's published tables, by name, in DuckDB."""
+
+import glob
+import json
+import tempfile
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+from uuid import uuid4
+
+import duckdb
+
+from discproj_spark.errors import InputError
+from discproj_spark.location import Location
+from discproj_spark.tables import tables
+
+Row = dict[str, Any]
+
+_BATCH = 2048
+
+
+class Result(NamedTuple):
+    """The answer to a query. Its rows can be read once."""
+
+    columns: Sequence[str]
+    rows: Iterator[Sequence[Any]]
+
+
+class Run:
+    """A run's folder, for reading. What does not fit the memory spills to a temporary folder."""
+
+    def __init__(self, folder: str | Path | Location, memory_limit: str = "2GB") -> None:
+        self.folder = folder if isinstance(folder, Location) else Location.of(folder)
+        self._database = duckdb.connect(
+            config={
+                "autoinstall_known_extensions": False,
+                "autoload_known_extensions": False,
+                "memory_limit": memory_limit,
+                "temp_directory": f"{tempfile.gettempdir()}/discproj-duckdb-{uuid4().hex}",
+            }
+        )
+        self._database.execute("SET python_enable_replacements = false")
+        self._database.execute("SET enable_progress_bar = false")
+        self.tables = [name for name, table in tables().items() if table.published]
+        for name in self.tables:
+            try:
+                self._attach(name)
+            except (OSError, ValueError, duckdb.Error) as error:
+                raise InputError(
+                    f"Cannot read the table {name} of {self.folder}: {_first_line(error)}"
+                ) from None
+
+    def _attach(self, name: str) -> None:
+        file = self.folder / "parquet" / name / f"{name}.parquet"
+        if not file.exists():
+            raise InputError(
+                f"{self.folder} is no finished run: it lacks parquet/{name}. "
+                "Give the folder that `discproj run` wrote, or let that run finish."
+            )
+        if file.is_local:
+            # A folder may be called `run[2]` or `lang=de`.
+            rows = self._database.read_parquet(glob.escape(file.path), hive_partitioning=False)
+            rows.create_view(name)
+        else:
+            from pyarrow.dataset import dataset
+
+            self._database.register(name, dataset(file.path, filesystem=file.filesystem))
+
+    def sql(self, query: str, **parameters: Any) -> duckdb.DuckDBPyConnection:
+        """Run a query with `$name` parameters. Take the result with `.df()` or `.fetchall()`."""
+        return self._database.execute(query, parameters)
+
+    def rows(self, query: str, **parameters: Any) -> list[Row]:
+        """All rows of a query, by column name."""
+        columns, rows = self.stream(query, **parameters)
+        return [dict(zip(columns, row, strict=True)) for row in rows]
+
+    def column(self, query: str, **parameters: Any) -> list[Any]:
+        """The values of a query's one column."""
+        return [value for (value,) in self.sql(query, **parameters).fetchall()]
+
+    def stream(self, query: str, **parameters: Any) -> Result:
+        """A query's rows as they come. The next query ends them."""
+        cursor = self.sql(query, **parameters)
+        batches = iter(lambda: cursor.fetchmany(_BATCH), [])
+        columns = [column[0] for column in cursor.description]
+        return Result(columns, (row for batch in batches for row in batch))
+
+    def ask(self, query: str) -> Result:
+        """Someone's own query. It may only read, and what is wrong with it is an `InputError`."""
+
+        def checked(rows: Iterator[Sequence[Any]]) -> Iterator[Sequence[Any]]:
+            try:
+                yield from rows
+            except duckdb.Error as error:
+                raise self._bad_query(error) from None
+
+        try:
+            if not self._only_reads(query):
+                raise InputError(
+                    "Give one query that reads, such as SELECT, DESCRIBE or PIVOT. "
+                    "To save its result, send the output to a file with >."
+                )
+            columns, rows = self.stream(query)
+        except duckdb.Error as error:
+            raise self._bad_query(error) from None
+        return Result(columns, checked(rows))
+
+    def _only_reads(self, query: str) -> bool:
+        kinds = [statement.type for statement in self._database.extract_statements(query)]
+        if kinds == [duckdb.StatementType.SELECT]:
+            return True
+        try:  # PIVOT is several statements inside. Whatever can be a subquery only reads.
+            self._database.extract_statements(f"FROM ({query.rstrip().rstrip(';')}\n)")
+        except duckdb.ParserException:
+            return False
+        return True
+
+    def _bad_query(self, error: duckdb.Error) -> InputError:
+        if isinstance(error, duckdb.CatalogException) and "Table with name" in str(error):
+            return InputError(f"{_first_line(error)} The tables are {', '.join(self.tables)}.")
+        return InputError(str(error).strip())
+
+    @cached_property
+    def description(self) -> dict[str, Any]:
+        """What `run.json` holds: settings, versions, and each stage's rows and seconds."""
+        file = self.folder / "run.json"
+        try:
+            return json.loads(file.read())
+        except (OSError, ValueError):
+            raise InputError(f"{file} is missing or damaged. Let `discproj run` finish.") from None
+
+    @property
+    def lang(self) -> str:
+        """The target language's code."""
+        return self.description["settings"]["lang"]
+
+    @cached_property
+    def is_matched(self) -> bool:
+        """Whether the target side was tagged, so that `correspondences` has rows."""
+        return bool(self.column("SELECT 1 FROM correspondences LIMIT 1"))
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).partition("\n")[0]

@@ -1,0 +1,44 @@
+"""Each system's scores, and the mistakes that it makes most."""
+
+from discproj_spark.analysis.run import Row, Run
+from discproj_spark.report.lexicon import excerpt
+from discproj_spark.tagging.model import RECOMMENDED
+from discproj_spark.tagging.systems import SYSTEMS
+
+_COMMONEST = 8
+_CONTEXTS = 3
+_KINDS = {"missed": "Missed", "false alarm": "False alarms", "wrong sense": "Wrong senses"}
+
+
+def systems(run: Run) -> list[Row]:
+    """The rows of `scores` in the paper's order, each with its summary and its errors by kind."""
+    scores = {row["system"]: row for row in run.rows("SELECT * FROM scores")}
+    return [
+        scores[name] | {"summary": system.summary, "errors": _errors(run, name)}
+        for name, system in SYSTEMS.items()
+        if name in scores
+    ]
+
+
+def recommended(scored: list[Row]) -> Row | None:
+    """The system that `discproj tag --model RUN` takes, which gold has no say in."""
+    return next((row for name in RECOMMENDED for row in scored if row["system"] == name), None)
+
+
+def _errors(run: Run, system: str) -> dict[str, list[Row]]:
+    rows = run.rows(
+        """
+        SELECT kind, lower(connective) AS word, count(*) AS times,
+            sum(count(*)) OVER (PARTITION BY kind) AS of_kind,
+            list(errors ORDER BY document, spans)[:$contexts] AS contexts
+        FROM errors WHERE system = $system GROUP BY kind, word
+        QUALIFY row_number() OVER (PARTITION BY kind ORDER BY times DESC, word) <= $commonest
+        ORDER BY times DESC, word
+        """,
+        system=system,
+        contexts=_CONTEXTS,
+        commonest=_COMMONEST,
+    )
+    for error in (error for row in rows for error in row["contexts"]):
+        error["pieces"] = excerpt(error["context"], error["context_spans"])
+    return {title: [row for row in rows if row["kind"] == kind] for kind, title in _KINDS.items()}

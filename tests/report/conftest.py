@@ -1,0 +1,43 @@
+import json
+import shutil
+
+import pytest
+
+from discproj_spark.location import Location
+from discproj_spark.report import render_report
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+    if not program:
+        pytest.skip("Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Opens a page offline. The test fails if it reports an error or asks for any other file."""
+    context = browser.new_context(offline=True, viewport={"width": 1280, "height": 900})
+    page, problems, file = context.new_page(), [], tmp_path / "report.html"
+    page.on("pageerror", problems.append)
+    page.on("console", problems.append)
+    page.on("request", lambda request: request.url == file.as_uri() or problems.append(request))
+
+    def open_page(html):
+        file.write_text(html, encoding="utf-8")
+        page.goto(file.as_uri())
+        return page
+
+    yield open_page
+    context.close()
+    assert not problems
+
+
+@pytest.fixture(scope="session")
+def sample_report(sample_run):
+    description = json.loads((sample_run / "run.json").read_bytes())
+    return render_report(Location.of(sample_run), description)

@@ -1,0 +1,43 @@
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from discproj_spark.analysis.run import Run
+from discproj_spark.formats.lexicon import read_lexicon
+
+FOLDER = Path(__file__).parents[1] / "notebooks"
+
+
+@pytest.fixture
+def execute(sample_run, tmp_path, monkeypatch):
+    """Runs a notebook on the sample and gives its text. It must be stored bare, and plot."""
+    monkeypatch.setenv("DISCPROJ_RUN", str(sample_run))
+
+    def call(name):
+        notebook = nbformat.read(FOLDER / f"{name}.ipynb", as_version=4)
+        assert not any(cell.get("outputs") for cell in notebook.cells)
+        NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+        outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+        assert any("image/png" in output.get("data", {}) for output in outputs)
+        return "".join(o.get("text") or o["data"]["text/plain"] for o in outputs)
+
+    return call
+
+
+def test_the_papers_table(execute, sample_run):
+    text = execute("1-paper-table")
+    assert "smoke test" in text
+    for system, precision in Run(sample_run).sql("SELECT system, precision FROM scores").fetchall():
+        assert f"{system:<18} & {precision:5.1f}" in text
+
+
+def test_translations(execute):
+    assert "während" in execute("2-translations")
+
+
+def test_the_curated_list_can_be_given_to_a_run(execute, sample_run, tmp_path):
+    execute("3-curating-a-lexicon")
+    curated = {entry.headword for entry in read_lexicon(tmp_path / "curated.txt")}
+    assert curated == set(Run(sample_run).column("SELECT connective FROM lexicon"))
