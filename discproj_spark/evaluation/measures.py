@@ -10,7 +10,7 @@ _WORD = re.compile(r"\w+")
 
 
 def place(text: str, spans: Iterable[Span]) -> tuple[Span, ...]:
-    """The spans without white space at their edges, and joined where only white space parts them."""
+    """The spans stripped of white space, and joined where nothing else parts them."""
     joined: list[Span] = []
     for start, end in sorted(spans):
         covered = text[start:end]

@@ -29,6 +29,7 @@ RECOMMENDED = (
 """A run's systems in order of preference. No gold has a say in it."""
 
 _DESCRIPTION = "model.json"
+_DAMAGE = (OSError, EOFError, ValueError, LookupError, TypeError, BadZipFile, zlib.error)
 _SHIPPED = Path(str(resources.files("discproj_spark.resources"))) / "models"
 
 
@@ -69,10 +70,10 @@ def load_model(folder: Path) -> Model:
             )
         module, name = KINDS[description["kind"]]
         return getattr(import_module(f"{__package__}.{module}"), name).read(folder, description)
-    except (OSError, EOFError, ValueError, LookupError, TypeError, BadZipFile, zlib.error) as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+    except _DAMAGE as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).split("\n")[0]
         raise InputError(
-            f"The model in {folder} is damaged: {cause}. Copy the whole folder again, or retrain it."
+            f"The model in {folder} is damaged: {cause}. Copy it again, or retrain it."
         ) from error
 
 

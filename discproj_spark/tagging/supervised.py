@@ -18,7 +18,10 @@ from discproj_spark.text.connective import AnnotatedText, Annotation
 from discproj_spark.text.document import Document, Span, Tokens
 from discproj_spark.text.phrase import GAP, Matcher, as_form, phrase_at
 
-USE = Features(crossed=("tree", "words", "tags", "dependencies", "next-verb", "gap"))
+USE = Features(
+    plain=("string", "right-vp"),
+    crossed=("tree", "words", "tags", "dependencies", "next-verb", "gap"),
+)
 SENSE = Features(
     crossed=("words", "tags", "dependencies", "subjects", "pos/md", "negation", "verb")
 )

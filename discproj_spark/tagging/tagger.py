@@ -1,10 +1,12 @@
 """The one tagger for English and any target language: candidates, use, sense, arguments."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Protocol
+
+from pydantic import TypeAdapter
 
 from discproj_spark.tagging.arguments import with_arguments
 from discproj_spark.tagging.candidate import Candidate
@@ -173,7 +175,7 @@ class Tagger:
         return cls(
             lang=description["lang"],
             parser=description["parser"],
-            forms={form: Listed(**listed) for form, listed in description["forms"].items()},
+            forms=TypeAdapter(dict[str, Listed]).validate_python(description["forms"]),
             use=use,
             sense=sense,
             threshold=float(description["threshold"]),

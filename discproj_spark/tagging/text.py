@@ -1,7 +1,7 @@
 """Tagging raw text: the one path of `discproj tag`, the Python API and evaluation.
 
-Text is cut into blocks, so memory stays bounded. Each block is parsed with the end of the one before
-it, where an Arg1 may lie.
+Text is cut into blocks, so memory stays bounded. Each block is parsed with the end of the one
+before it, where an Arg1 may lie.
 """
 
 import re
@@ -25,7 +25,7 @@ _CUTS = [
     re.compile(pattern, re.DOTALL)
     for pattern in (
         r".*\n[^\S\n]*\n",  # the last paragraph's end
-        r".*[^\W\d]{4}[.!?][\"'”’»«)]*\s+(?=[^\sa-z])",  # a sentence's, and hardly an abbreviation's
+        r".*[^\W\d]{4}[.!?][\"'”’»«)]*\s+(?=[^\sa-z])",  # a sentence's, after a whole word
         r".*[.!?。！？]\s",
         r".*\s",
     )
