@@ -10,7 +10,7 @@ from zlib import crc32
 
 from discproj_spark.alignment.links import Link
 from discproj_spark.projection.pair import AlignedPair
-from discproj_spark.projection.phrases import core, english_tokens
+from discproj_spark.projection.phrases import core
 from discproj_spark.projection.project import confident_links, dice, position, spelling
 from discproj_spark.text.connective import Connective
 from discproj_spark.text.document import Document, Tokens
@@ -20,8 +20,8 @@ DICE_SCALE = 232_792_560
 """Dice is summed in whole units, so that sums do not depend on their order. Every number up to
 22 divides the scale, which makes a sum exact unless a freak overlap has more words than that."""
 
-NOTABLE = 0.15
-"""A phrase is a candidate if it surrounds this share of the occurrences of its linked words."""
+NOTABLE = 0.1
+"""A phrase is a candidate if it surrounds this share of the translations by its linked words."""
 
 EXAMPLES = 3
 _EXAMPLE_LENGTH = 14
@@ -45,6 +45,7 @@ class Counts:
     to_connective: int = 0
     translations: int = 0
     exact: int = 0
+    elided: int = 0
     within: dict[str, int] = field(default_factory=Counter)
     senses: dict[str, int] = field(default_factory=Counter)
     counterparts: dict[str, int] = field(default_factory=Counter)
@@ -123,23 +124,26 @@ def _count_translations(
     links: list[Link],
 ) -> list[Match]:
     """Count and return the occurrences that translate the connective."""
-    english = english_tokens(connective, pair.source)
+    english = connective.tokens
     tokens = core(english, links, pair.target.words)
     if not tokens:
         return []
-    holding = [
+    elsewhere = {target for source, target in links if source not in english}
+    translations = [
         match
         for match in matches
-        if tokens[0] in match.tokens and set(tokens).issubset(match.tokens)
+        if tokens[0] in match.tokens
+        and elsewhere.isdisjoint(match.tokens)
+        and set(tokens).issubset(match.tokens)
     ]
-    elsewhere = {target for source, target in links if source not in english}
-    translations = [match for match in holding if elsewhere.isdisjoint(match.tokens)]
-    for match in translations:
-        counts[match.form].translations += 1
-        if match.tokens == tokens:
-            counts[match.form].exact += 1
-            for longer in {other.form for other in holding} - {match.form}:
-                counts[match.form].within[longer] += 1
+    words = pair.target.words
+    for own, form in translations:
+        one = counts[form]
+        one.translations += 1
+        one.exact += own == tokens
+        one.elided += words[own[-1] + 1 : own[-1] + 2] == ["'"]
+        for longer in {other.form for other in translations if set(own) < set(other.tokens)}:
+            one.within[longer] += 1
     return translations
 
 

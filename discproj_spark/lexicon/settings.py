@@ -26,18 +26,18 @@ class PaperSettings(Settings):
 class InductionSettings(Settings):
     """The thresholds of the published lexicon."""
 
-    min_translations: PositiveInt = 4
+    min_translations: PositiveInt = 5
     """The fewest times that an entry translates a tagged English connective."""
     min_per_million: float = Field(default=15, ge=0)
     """The same for each million pairs, since chance translations add up in a large corpus."""
-    min_share: float = Field(default=0.01, ge=0, le=1)
-    """The least share of its occurrences that are such translations."""
+    min_share: float = Field(default=0.015, ge=0, le=1)
+    """The least share of its occurrences that are such translations. Rare entries need more."""
     min_meaning: float = Field(default=0.1, ge=0, le=1)
     """The least share of its linked occurrences that reach a potential English connective."""
     min_exact: float = Field(default=0.3, ge=0, le=1)
     """The least share of a phrase's translations in which all its words are linked."""
-    min_lift: float = Field(default=5, ge=1)
-    """A phrase is fixed if its core is this many times likelier a connective in it than outside."""
+    min_lift: float = Field(default=3, ge=1)
+    """A phrase is fixed if a part is this many times likelier a translation in it than outside."""
     max_within: float = Field(default=0.5, ge=0, le=1)
     """A candidate is a fragment if a larger share of its translations stands in fixed phrases."""
     min_correlate: float = Field(default=0.15, ge=0, le=1)

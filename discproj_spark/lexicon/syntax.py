@@ -4,16 +4,14 @@ from collections import Counter
 
 from discproj_spark.lexicon.counts import Counts
 
-# An English connective is classed by its whole form, or else by its last or its first word.
 _ENGLISH = {
-    "coordinator": "and, but, or, nor, either, neither, both, not, plus, as well as",
-    "subordinator": "after, albeit, although, as, because, before, if, in order, lest, no matter, "
-    "once, since, that, though, till, unless, until, when, whenever, where, whereas, whereby, "
-    "whether, while, whilst, provided, providing, assuming, insofar, in case, rather than",
+    "coordinator": "and, but, or, nor, either, neither, not, plus, as well as",
+    "subordinator": "after, albeit, although, as, because, before, if, in order, in order to, "
+    "so as to, lest, no matter, once, since, that, though, till, unless, until, when, whenever, "
+    "where, whereas, whether, while, whilst, supposing, insofar, in case, rather than, every time",
     "preposition": "by, despite, for, from, given, of, to, upon, with, without, except, unlike",
-    "adverbial": "for example, for instance, by contrast, as a result, as an example, after all, "
-    "after that, as well, since then, that is, that is why, for this reason, for that reason, "
-    "to this end, to that end, to sum up, by comparison, by the way",
+    "adverbial": "as a result, as a consequence, as an example, after all, after that, as well, "
+    "since then, until then, if so, that is why, that said, apart from that, despite that",
 }
 _CLASS = {form: name for name, forms in _ENGLISH.items() for form in forms.split(", ")}
 
@@ -22,7 +20,20 @@ def syntactic_class(entry: Counts) -> str:
     """coordinator, subordinator, preposition or adverbial."""
     votes: Counter[str] = Counter()
     for english, times in sorted(entry.counterparts.items()):
-        words = english.split()
-        found = _CLASS.get(english) or _CLASS.get(words[-1]) or _CLASS.get(words[0])
-        votes[found or "adverbial"] += times
-    return votes.most_common(1)[0][0]
+        votes[_english_class(english)] += times
+    ((found, _),) = votes.most_common(1)
+    # Translators turn clauses into noun phrases and back, but only a subordinator opens a clause.
+    medial = entry.positions.get("medial", 0) / entry.translations
+    if found == "subordinator" and medial > 0.6 and " " not in entry.form:
+        return "preposition"
+    if found == "preposition" and medial < 0.1:
+        return "subordinator"
+    return found
+
+
+def _english_class(form: str) -> str:
+    """By the whole form, or else by its last word ("given that") or its first ("if … then")."""
+    words = form.split()
+    first = _CLASS.get(words[0], "adverbial")
+    by_first = "adverbial" if first == "preposition" else first  # "for this reason"
+    return _CLASS.get(form) or _CLASS.get(words[-1]) or by_first

@@ -9,22 +9,12 @@ from itertools import pairwise
 
 from discproj_spark.alignment.links import Link
 from discproj_spark.projection.project import is_mark, project
-from discproj_spark.text.connective import Connective
-from discproj_spark.text.document import Document, Tokens
+from discproj_spark.text.document import Tokens
 
 _REACH = 2
 """The most words by which a phrase grows on each side."""
 _JOINING = frozenset("',-")
 """The marks that may stand inside a phrase."""
-_BEFORE_TO = frozenset({"in order", "so as"})
-
-
-def english_tokens(connective: Connective, source: Document) -> Tokens:
-    """What a translator translates: the PDTB leaves the "to" of "in order to" out."""
-    after = connective.tokens[-1] + 1
-    if connective.form in _BEFORE_TO and source.words[after : after + 1] == ["to"]:
-        return (*connective.tokens, after)
-    return connective.tokens
 
 
 def core(tokens: Tokens, links: Iterable[Link], words: Sequence[str]) -> Tokens:

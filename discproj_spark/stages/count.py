@@ -13,7 +13,7 @@ from discproj_spark.stages.stage import Job, stage
 from discproj_spark.text.phrase import Matcher
 
 
-@stage(writes=["candidate_counts"], settings=["count"])
+@stage(writes=["candidate_counts"], settings=["count"], version=2)
 def count(
     job: Job,
     tokens: DataFrame,

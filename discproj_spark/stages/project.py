@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pyspark.sql import DataFrame
 
 from discproj_spark.projection.pair import AlignedPair
-from discproj_spark.projection.phrases import core, english_tokens, extensions
+from discproj_spark.projection.phrases import core, extensions
 from discproj_spark.projection.project import confident_links, spelling
 from discproj_spark.projection.project import project as linked_tokens
 from discproj_spark.spark.rows import Rows
@@ -45,7 +45,7 @@ def _project_pair(pair_id: str, pair: AlignedPair) -> Iterator[Row]:
     target, confident = pair.target, confident_links(pair)
     for connective in pair.candidates:
         linked = linked_tokens(connective.tokens, pair.alignment.grow_diag_final)
-        sure = core(english_tokens(connective, pair.source), confident, target.words)
+        sure = core(connective.tokens, confident, target.words)
         longer = extensions(sure, target.words) if sure else ()
         yield {
             "pair_id": pair_id,

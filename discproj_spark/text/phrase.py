@@ -63,10 +63,12 @@ class Matcher:
 
     def __init__(self, forms: Iterable[str]) -> None:
         self._trie: dict[Any, Any] = {}
-        self._by_first_part: dict[Part, list[tuple[str, tuple[Part, ...]]]] = {}
+        # Forms by their first part, and then by their last: few sentences hold both.
+        self._by_ends: dict[Part, dict[Part, list[tuple[str, tuple[Part, ...]]]]] = {}
         for form in sorted(set(forms)):
             if split := parts(form):
-                self._by_first_part.setdefault(split[0], []).append((form, split[1:]))
+                by_last = self._by_ends.setdefault(split[0], {})
+                by_last.setdefault(split[-1], []).append((form, split[1:]))
             for part in split:
                 node = self._trie
                 for piece in part:
@@ -79,7 +81,9 @@ class Matcher:
         return sorted(
             Match(tokens, form)
             for part, occurrences in places.items()
-            for form, later in self._by_first_part.get(part, ())
+            if (by_last := self._by_ends.get(part))
+            for last in by_last.keys() & places.keys()
+            for form, later in by_last[last]
             for first in occurrences
             if (tokens := _complete(first, later, places))
         )
