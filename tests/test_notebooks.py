@@ -34,7 +34,7 @@ def test_the_papers_table(execute, sample_run):
 
 
 def test_translations(execute):
-    assert "während" in execute("2-translations")
+    assert "sondern" in execute("2-translations")
 
 
 def test_the_curated_list_can_be_given_to_a_run(execute, sample_run, tmp_path):

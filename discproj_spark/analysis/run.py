@@ -18,6 +18,7 @@ from discproj_spark.tables import tables
 Row = dict[str, Any]
 
 _BATCH = 2048
+_THREADS = 4  # Each holds a row group, so one a core would not fit the memory of a large driver.
 
 
 class Result(NamedTuple):
@@ -37,11 +38,11 @@ class Run:
                 "autoinstall_known_extensions": False,
                 "autoload_known_extensions": False,
                 "memory_limit": memory_limit,
+                "threads": _THREADS,
                 "temp_directory": f"{tempfile.gettempdir()}/discproj-duckdb-{uuid4().hex}",
             }
         )
         self._database.execute("SET python_enable_replacements = false")
-        self._database.execute("SET enable_progress_bar = false")
         self.tables = [name for name, table in tables().items() if table.published]
         for name in self.tables:
             try:

@@ -32,33 +32,29 @@ _RULES = {
     "padded": "is an entry with words around it that change nothing",
 }
 
-# The raw word links stand in for an entry that the target tagger never matched.
-_OCCURRENCES = """
-    WITH matched AS NOT MATERIALIZED (
-        SELECT target_form AS form, source_connective, pair_id, sense, source_spans, target_spans
-        FROM correspondences
-        WHERE status = 'linked' AND source_is_connective
-            AND target_form IN (SELECT form FROM lexicon)
-    ), unmatched AS (
-        SELECT form FROM lexicon EXCEPT SELECT form FROM matched
-    ), projected AS (
-        SELECT unnest(list_distinct([target_form, core] || coalesce(extensions, []))) AS form,
-            source_connective, pair_id, sense, source_spans, target_spans
-        FROM projections
-    ), counted AS (
-        SELECT form, source_connective, count(*) AS times,
-            min_by(pair_id, hash(pair_id), $drawn) AS drawn
-        FROM (FROM matched UNION ALL FROM projected SEMI JOIN unmatched USING (form))
+_MATCHED = """
+    SELECT target_form AS form, * FROM correspondences
+    WHERE status = 'linked' AND source_is_connective
+"""
+_PROJECTED = """
+    SELECT target_form AS form, * FROM projections
+    UNION ALL SELECT core, * FROM projections WHERE core IS DISTINCT FROM target_form
+    UNION ALL SELECT unnest(extensions), * FROM projections
+"""
+_DRAW = """
+    WITH counted AS (
+        SELECT form, source_connective, count(*) AS times, min_by(
+            struct_pack(pair_id, sense, source_spans, target_spans),
+            hash(pair_id, source_spans), $drawn
+        ) AS drawn
+        FROM ({occurrences}) WHERE form IN (SELECT unnest($forms::VARCHAR[]))
         GROUP BY form, source_connective
         QUALIFY row_number() OVER (PARTITION BY form ORDER BY times DESC, source_connective)
             <= $counterparts
     ), drawn AS (
-        SELECT form, source_connective, times, unnest(drawn) AS pair_id FROM counted
+        SELECT form, source_connective, times, unnest(drawn, max_depth := 2) FROM counted
     )
-    SELECT form, source_connective, pair_id, times, sense, source_spans, target_spans,
-        source_text, target_text
-    FROM (FROM matched UNION ALL FROM projected SEMI JOIN unmatched USING (form))
-    JOIN drawn USING (form, source_connective, pair_id) JOIN pairs USING (pair_id)
+    SELECT drawn.*, source_text, target_text FROM pairs JOIN drawn USING (pair_id)
     ORDER BY greatest(length(source_text), length(target_text), $handy) // 20,
         hash(pair_id), source_spans, target_spans
 """
@@ -108,7 +104,7 @@ class Rejections(NamedTuple):
 def entries(run: Run) -> list[Shown]:
     """Every entry, the most often translated first."""
     rows = run.rows("SELECT * FROM lexicon ORDER BY aligned DESC, form")
-    examples = _examples(run)
+    examples = _examples(_draw(run, {row["form"] for row in rows}))
     return [Shown(Entry.from_row(row), examples[row["form"]]) for row in rows]
 
 
@@ -129,20 +125,29 @@ def rejections(run: Run) -> Rejections:
     return Rejections(sum(row["candidates"] for row in rules), explained, candidates)
 
 
-def excerpt(text: str, spans: Spans | None) -> list[str]:
-    """As `cut`, with long stretches shortened."""
+def excerpt(text: str, spans: Spans | None, context: int = _CONTEXT) -> list[str]:
+    """As `cut`, keeping about `context` characters on either side of a span."""
     pieces = cut(text, spans)
     for index, piece in enumerate(pieces):
-        head, tail = _CONTEXT * (index > 0 or not spans), _CONTEXT * (index < len(pieces) - 1)
+        head, tail = context * (index > 0 or not spans), context * (index < len(pieces) - 1)
         if len(piece) > head + tail + 20:
             start, end = piece[:head], piece[len(piece) - tail :]
             pieces[index] = f"{start.rsplit(' ', 1)[0]} … {end.split(' ', 1)[-1]}"
     return pieces
 
 
-def _examples(run: Run) -> dict[str, list[Sentences]]:
+def _draw(run: Run, forms: set[str]) -> list[Row]:
+    """Some occurrences of each form. Word links stand in where the target tagger matched none."""
+    sizes = {"drawn": _DRAWN, "counterparts": _COUNTERPARTS, "handy": _HANDY_LENGTH}
+    rows: list[Row] = []
+    for occurrences in (_MATCHED, _PROJECTED):
+        if wanted := sorted(forms - {row["form"] for row in rows}):
+            rows += run.rows(_DRAW.format(occurrences=occurrences), forms=wanted, **sizes)
+    return rows
+
+
+def _examples(rows: list[Row]) -> dict[str, list[Sentences]]:
     """Seats go to an entry's counterparts by the square root of their counts, so rare ones show."""
-    rows = run.rows(_OCCURRENCES, drawn=_DRAWN, counterparts=_COUNTERPARTS, handy=_HANDY_LENGTH)
     seen: Counter[tuple[str, str]] = Counter()
     by_form: dict[str, list[Row]] = defaultdict(list)
     for row in {(row["form"], row["target_text"]): row for row in rows}.values():

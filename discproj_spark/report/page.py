@@ -73,7 +73,7 @@ def _duration(seconds: float) -> str:
 
 def _flattened(settings: dict[str, Any], prefix: str = "") -> dict[str, str]:
     """Each setting under the key that `--set` takes."""
-    flat = {}
+    flat: dict[str, str] = {}
     for key, value in settings.items():
         if isinstance(value, dict):
             flat |= _flattened(value, f"{prefix}{key}.")

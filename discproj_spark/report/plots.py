@@ -1,6 +1,6 @@
 """The numbers and the geometry of the plots, which the templates draw as SVG."""
 
-from math import log10
+from math import log10, sqrt
 from typing import NamedTuple
 
 from discproj_spark.analysis.lookup import Side
@@ -11,7 +11,6 @@ WIDTH, HEIGHT = 960, 440
 """The size of the Dice plot's inner area."""
 
 _POINTS = 900
-_LEAST_SHARE = 0.001
 _LABELS = 70
 _LETTER, _LINE = 6.4, 13
 _MATRIX_ROWS, _MATRIX_COLUMNS = 22, 34
@@ -65,7 +64,7 @@ def dice_plot(run: Run, thresholds: dict[str, float]) -> DicePlot:
     return DicePlot(
         points[::-1],
         " ".join(f"{x},{y}" for x, y in border(thresholds["min_dice"], thresholds["min_ratio"])),
-        {share: _x(share) for share in (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)},
+        {share: _x(share) for share in (0, 0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 1)},
         {fifth / 5: _y(fifth / 5) for fifth in range(6)},
     )
 
@@ -130,7 +129,8 @@ def alone(run: Run, side: Side) -> list[Row]:
 
 
 def _x(share: float) -> float:
-    return round(WIDTH * (1 - log10(max(share, _LEAST_SHARE)) / log10(_LEAST_SHARE)), 1)
+    """A square root leaves room for the threshold, which lies near 5%."""
+    return round(WIDTH * sqrt(share), 1)
 
 
 def _y(dice: float) -> float:

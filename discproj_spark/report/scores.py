@@ -7,6 +7,7 @@ from discproj_spark.tagging.systems import SYSTEMS
 
 _COMMONEST = 8
 _CONTEXTS = 3
+_REACH = 55  # Less than is stored, since that starts and ends within a word.
 _KINDS = {"missed": "Missed", "false alarm": "False alarms", "wrong sense": "Wrong senses"}
 
 
@@ -40,5 +41,5 @@ def _errors(run: Run, system: str) -> dict[str, list[Row]]:
         commonest=_COMMONEST,
     )
     for error in (error for row in rows for error in row["contexts"]):
-        error["pieces"] = excerpt(error["context"], error["context_spans"])
+        error["pieces"] = excerpt(error["context"], error["context_spans"], _REACH)
     return {title: [row for row in rows if row["kind"] == kind] for kind, title in _KINDS.items()}

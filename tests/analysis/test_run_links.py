@@ -1,4 +1,8 @@
+from collections import Counter
+
 import pytest
+
+from discproj_spark.resources import resource
 
 # "Yes, we do." is split as Yes|,|we|do|. and "Ja, gern." as Ja|,|gern|.
 PAIR = {
@@ -72,3 +76,17 @@ def test_gold_that_does_not_fit(command, linked, tmp_path, gold, options, messag
 def test_several_corpora_need_a_choice(command, folder):
     status, _, err = command("links", folder)
     assert (status, "Give --corpus a or b." in err) == (2, True)
+
+
+def test_a_real_runs_links_fit_the_words_of_its_files(command, sample_run):
+    english, german = (
+        resource("sample", f"sample.{lang}").read_text(encoding="utf-8").splitlines()
+        for lang in ("en", "de")
+    )
+    _, out, _ = command("links", sample_run)
+    linked = Counter(
+        (source.split()[int(s)], target.split()[int(t)])
+        for source, target, line in zip(english, german, out.splitlines(), strict=True)
+        for s, t in (link.split("-") for link in line.split())
+    )
+    assert next(t for (s, t), _ in linked.most_common() if s == "because") in ("weil", "denn")

@@ -2,6 +2,7 @@ import re
 from itertools import count
 
 import pytest
+from pyarrow import fs
 
 from discproj_spark.analysis.run import Run
 from discproj_spark.location import Location
@@ -196,8 +197,10 @@ def test_the_samples_report_agrees_with_its_tables(sample_run, sample_report, sh
     assert page.locator(".detail:visible mark").first.inner_text().lower() == "weil"
 
 
-def test_the_same_run_gives_the_same_page(sample_run, sample_report):
-    assert render_report(Location.of(sample_run), Run(sample_run).description) == sample_report
+def test_the_same_run_gives_the_same_page_from_another_file_system(sample_run, sample_report):
+    store = fs.SubTreeFileSystem(str(sample_run.parent), fs.LocalFileSystem())
+    elsewhere = Location(store, sample_run.name)
+    assert render_report(elsewhere, Run(elsewhere).description) == sample_report
 
 
 def test_a_phone_needs_no_sideways_scrolling(sample_report, show):
