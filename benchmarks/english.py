@@ -3,6 +3,7 @@
 Usage: python benchmarks/english.py (ablation | arguments | europarl) DATA
 """
 
+import gc
 import gzip
 import sys
 import time
@@ -74,7 +75,11 @@ def europarl(data: Path) -> None:
     with gzip.open(data / "bitext" / "europarl.de-en.en.gz", "rt", encoding="utf-8") as file:
         lines = list(islice(file, EUROPARL_LINES))
     plain = load_model(locate_model("en"))
-    parsed = list(load_parser(plain.parser).parse(map(tokeniser("en"), map(str.strip, lines))))
+    parser, documents = load_parser(plain.parser), [tokeniser("en")(line.strip()) for line in lines]
+    start = time.process_time()
+    parsed = list(parser.parse(documents))
+    print(f"parser: {1000 * (time.process_time() - start) / len(parsed):.2f} ms a line")
+    gc.freeze()  # An executor holds one batch. Collecting over all these lines would skew the time.
     for name, tagger in (("en", plain), ("widened", widened(plain))):
         seen, accepted = Counter(), Counter()
         start = time.process_time()
