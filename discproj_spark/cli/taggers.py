@@ -63,8 +63,9 @@ def tag(
     if not files and sys.stdin.isatty():
         log.info("Type or paste a text, and end it with Ctrl-D.")
     format = format or (Format.TEXT if sys.stdout.isatty() else Format.JSONL)
-    if format != Format.TEXT and isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        written_in = None if format == Format.TEXT else "utf-8"  # None keeps the terminal's.
+        sys.stdout.reconfigure(encoding=written_in, errors="backslashreplace", newline="")
     as_conllu, several = format in (Format.CONLLU, Format.DISRPT), len(names) > 1
     for name in names:
         passages = tag_passages(tagger, open_text(name, encoding), with_sentences=as_conllu)

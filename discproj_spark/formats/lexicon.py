@@ -103,7 +103,7 @@ def _records(path: Path) -> Iterator[dict[str, str]]:
             word = record.get("connective", "") if names else first
             if _SPREADSHEET_ERROR.fullmatch(word):
                 raise ValueError(f"a spreadsheet has turned the entry into {word}. Type it again")
-            if word and not (word.startswith("#") and not names) and not _is_header(cells, names):
+            if _is_entry(word, cells, names):
                 yield record | {"connective": _one_entry(word if names else _bare(word))}
             number = skipped + reader.line_num + 1
     except csv.Error as error:
@@ -119,8 +119,12 @@ def _names(cells: list[str]) -> list[str]:
     return ["connective" if name == heading else name for name in names] if heading else []
 
 
-def _is_header(cells: list[str], names: list[str]) -> bool:
-    return bool(names) and _names(cells) == names
+def _is_entry(word: str, cells: list[str], names: list[str]) -> bool:
+    """Whether the row is no comment, rule, repeated header or total."""
+    if not names:
+        return bool(word) and not word.startswith(("#", "```"))
+    is_total = word.lower().rstrip(":") in ("total", "sum", "summe")
+    return any(map(str.isalnum, word)) and not is_total and _names(cells) != names
 
 
 def _layout(lines: list[str]) -> tuple[str, int, list[str]]:

@@ -122,6 +122,11 @@ def read_lines(
                     line = line.removeprefix("\ufeff")
                     if "\0" in line[:2]:
                         raise InputError(f"{path} is binary or UTF-16, not {encoding}. {advice}")
+                    if line[-1:] != "\n" and line.count("\r") > 1:
+                        raise InputError(
+                            f"{path} ends its lines with CR alone, as old Macs did. "
+                            "Save it with Unix or Windows line ends."
+                        )
                 number += 1
                 yield line.rstrip("\r\n")
         except UnicodeError as error:

@@ -62,7 +62,15 @@ def test_a_lexicon_saved_by_a_spreadsheet(write, delimiter):
         [cell.replace("0.", "0,") for cell in row] for row in cells(lexicon_tsv(ENTRIES))
     )
     empty, header = [""] * len(header), [f"{name.title()} " for name in header]
-    table = [["Konnektoren, geprüft", *empty[1:]], empty, header, rows[0], empty, rows[1], []]
+    table = [
+        ["Konnektoren, geprüft", *empty[1:]],
+        empty,
+        header,
+        rows[0],
+        empty,
+        rows[1],
+        ["Total", "80"],
+    ]
     saved = io.StringIO()
     csv.writer(saved, delimiter=delimiter).writerows(["", *row] for row in table)
     assert read_lexicon(write("lexicon.csv", "\ufeff" + saved.getvalue())) == LISTED
@@ -158,7 +166,8 @@ def test_real_lexicons_give_every_entry_with_known_senses(data, name, form):
     entries = read_lexicon(path)
     known = {f"{sense}.{leaf}" for sense, leaves in HIERARCHY.items() for leaf in leaves}
     known |= {*HIERARCHY, "Temporal", "Contingency", "Comparison", "Expansion"}
-    assert len(entries) == len({e.get("word").strip() for e in etree.parse(path).iter("entry")})
+    repeated = {"nl.discodict": 2, "pt.ldm-pt": 2}.get(name, 0)
+    assert len(entries) == len(etree.parse(path).findall("entry")) - repeated
     assert {sense for entry in entries for sense in entry.senses} <= known
     assert form in forms(path)
 

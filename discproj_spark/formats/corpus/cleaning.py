@@ -11,7 +11,9 @@ from discproj_spark.formats.corpus.settings import Limits
 from discproj_spark.text.normalise import INVISIBLE
 
 _MOSES_ESCAPE = re.compile(r"&(?:amp|apos|quot|lt|gt|#91|#93|#124);|(?<![^ ])@([-,.])@(?![^ ])")
-_UNPRINTABLE = re.compile(f"[{INVISIBLE}\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff]")
+_UNPRINTABLE = re.compile(
+    f"\x1b\\[[0-9;]*m|[{INVISIBLE}\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff]"
+)
 _LETTERS = string.ascii_letters.encode()
 _TOKEN = r"\s*+(?:[^\W\u2e80-\u9fff]++|\S)"  # Chinese and Japanese count by the character.
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
 from discproj_spark.errors import InputError
@@ -18,6 +19,7 @@ from discproj_spark.formats.streams import suffix
 _SAMPLE, _TITLE_ROWS = 200, 10
 _SEPARATORS = {"tsv": "\t", "fast_align": "|||"}
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+_CELL = re.compile(r'(?<![^\t])("(?:[^"]|"")*+"|[^\t]*)(?![^\t])')  # It may quote a tab.
 _EUROPARL = [
     "", "", "document", "chapter", "speaker_id", "speaker", "original_language", "affiliation"
 ]  # fmt: skip
@@ -103,9 +105,14 @@ def _cells(path: str, corpus: Corpus, limits: Limits) -> Iterator[Cells]:
                 f"{path}, line {start}: {error}. Close the quotes, or save the file with tabs."
             ) from error
     else:
+        usual = mode([line.count(separator) + 1 for line in filled] or [2])
         for number, line in enumerate(lines, 1):
             cells = line.split(separator)
-            if '""' in line:
+            if len(cells) > usual and len(joined := _CELL.findall(line)) == usual:
+                cells = [
+                    _unquoted(cell.replace("\t", " "), wrapped="\t" in cell) for cell in joined
+                ]
+            elif '""' in line:
                 cells = list(map(_unquoted, cells))
             yield number, cells if len(line) <= longest else None
 
@@ -134,10 +141,10 @@ def _all_quoted(lines: list[str], separator: str) -> bool:
     return len(separator) == 1 and len(lines) > 1 and all(map(_QUOTED.fullmatch, cells))
 
 
-def _unquoted(cell: str) -> str:
+def _unquoted(cell: str, wrapped: bool = False) -> str:
     """Quotes are text, unless a spreadsheet has wrapped the cell and doubled those inside."""
     found = _QUOTED.fullmatch(cell)
-    return found[1].replace('""', '"') if found and '""' in found[1] else cell
+    return found[1].replace('""', '"') if found and (wrapped or '""' in found[1]) else cell
 
 
 def read_jsonl(path: str, corpus: Corpus, lang: str, limits: Limits) -> Iterator[Row]:
