@@ -25,13 +25,13 @@ def dice(a: Set[int], b: Set[int]) -> float:
     return 2 * len(a & b) / (len(a) + len(b))
 
 
-def confident_links(pair: AlignedPair) -> list[Link]:
+def confident_links(pair: AlignedPair, least: float = CONFIDENT) -> list[Link]:
     """The links on which the two directions agree, less those of punctuation."""
     english, words = pair.source.words, pair.target.words
     return [
         link
         for link, posterior in pair.alignment.posteriors.items()
-        if posterior >= CONFIDENT and not (is_mark(english[link[0]]) or is_mark(words[link[1]]))
+        if posterior >= least and not (is_mark(english[link[0]]) or is_mark(words[link[1]]))
     ]
 
 

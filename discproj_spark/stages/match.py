@@ -18,7 +18,7 @@ from discproj_spark.text.connective import Connective
 from discproj_spark.text.document import Document
 
 
-@stage(writes=["correspondences"], settings=["lang", "match"])
+@stage(writes=["correspondences"], settings=["lang", "match"], version=2)
 def match(
     job: Job,
     pairs: DataFrame,

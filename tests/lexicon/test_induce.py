@@ -1,0 +1,46 @@
+import pytest
+
+from discproj_spark.lexicon.ambiguity import connective_rates
+from discproj_spark.lexicon.counts import Counts
+from discproj_spark.lexicon.induce import judge, why_empty
+from discproj_spark.lexicon.settings import InductionSettings
+from discproj_spark.lexicon.syntax import syntactic_class
+
+
+def test_the_rate_recovers_the_truth_behind_omissions_and_misses():
+    # Of any word's occurrences 60% are linked, and of linked connectives 80% reach a tagged one.
+    truth = {f"sure{n}": 1.0 for n in range(5)} | {f"word{n}": n / 10 for n in range(1, 10)}
+    entries = [
+        Counts(form, total=10_000, linked=6000, to_connective=round(6000 * rate * 0.8))
+        for form, rate in truth.items()
+    ]
+    assert connective_rates(entries) == pytest.approx(truth, abs=0.001)
+
+
+def test_with_few_entries_the_rate_is_the_smoothed_share_of_linked_occurrences():
+    assert connective_rates([Counts("weil", total=9, linked=4, to_connective=4)]) == {"weil": 0.9}
+
+
+@pytest.mark.parametrize(
+    ("form", "counterparts", "medial", "expected"),
+    [
+        ("aber", {"but": 7, "however": 3}, 2, "coordinator"),
+        ("entweder … oder", {"either … or": 10}, 5, "coordinator"),
+        ("da", {"given that": 3, "since": 3, "then": 4}, 0, "subordinator"),
+        ("indem", {"by": 10}, 0, "subordinator"),
+        ("durch", {"by": 10}, 8, "preposition"),
+        ("nach", {"after": 10}, 8, "preposition"),
+        ("deshalb", {"for this reason": 5, "that is why": 5}, 4, "adverbial"),
+    ],
+)
+def test_syntactic_class(form, counterparts, medial, expected):
+    entry = Counts(form, translations=10, counterparts=counterparts, positions={"medial": medial})
+    assert syntactic_class(entry) == expected
+
+
+def test_an_empty_lexicon_is_explained():
+    rare = [Counts("weil", total=2, translations=2), Counts(",", total=9)]
+    message = why_empty(judge(rare, 12, InductionSettings()), 12)
+    assert "1 by min_translations, 1 by punctuation" in message
+    assert '"weil", has 2 translations' in message
+    assert "no English connective is linked" in why_empty([], 12)
