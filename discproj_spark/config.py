@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, Field, PositiveInt, ValidationError
+from pydantic import BaseModel, PositiveInt, ValidationError, field_validator
 
 from discproj_spark.alignment.settings import AlignmentSettings
 from discproj_spark.errors import InputError
@@ -31,7 +31,7 @@ _CORPUS_PATHS = ["source", "target", "path", "links"]
 class Config(Settings):
     """Everything that a run is told."""
 
-    lang: str = Field(pattern=r"^[a-z]{2,3}$")
+    lang: str
     """The target language's code, such as `de`. By default, the ending of the target file."""
     corpus: list[Corpus]
     """The parallel corpora. With none, the bundled sample runs."""
@@ -41,6 +41,8 @@ class Config(Settings):
     """A list of the target language's connectives. The systems that need one wait for it."""
     gold: str | None = None
     """Annotated target-language text to score on. Nothing is learnt from it."""
+    terms: list[str] = []  # noqa: RUF012
+    """The terms of use of the list and the gold, which the run repeats with each corpus's own."""
     english_model: str = "en"
     """The English tagger: the shipped one, or a folder made by `discproj train`."""
     english_connectives: str | None = None
@@ -63,6 +65,16 @@ class Config(Settings):
     training: TrainingSettings = TrainingSettings()
     spark: SparkSettings = SparkSettings()
     storage: StorageSettings = StorageSettings()
+
+    @field_validator("lang")
+    @classmethod
+    def _language_code(cls, lang: str) -> str:
+        code = re.fullmatch(r"([a-z]{2,3})([-_]\w+)?", lang.strip().lower())
+        if not code or code[1] == "en":
+            raise ValueError(
+                f"give the code of the language beside English, such as de, not {lang!r}"
+            )
+        return code[1]
 
     @property
     def is_sample(self) -> bool:

@@ -1,6 +1,5 @@
 """The commands that run the pipeline."""
 
-import json
 from typing import Annotated
 
 from typer import Argument, Option
@@ -40,10 +39,7 @@ def run(
     from discproj_spark.pipeline.run import run_pipeline
 
     run_pipeline(settings, stage)
+    if stage in (None, "publish"):
+        from discproj_spark.cli.summary import print_summary
 
-
-def stages() -> None:
-    """Print each stage with the stages that it waits for, as JSON."""
-    from discproj_spark.pipeline.run import stage_graph
-
-    print(json.dumps(stage_graph(), indent=2))
+        print_summary(settings)

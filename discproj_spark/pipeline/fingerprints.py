@@ -12,8 +12,11 @@ from discproj_spark.formats.corpus import expand
 from discproj_spark.formats.fetch import fetch
 from discproj_spark.formats.gold import read_gold
 from discproj_spark.formats.lexicon import read_lexicon
-from discproj_spark.tagging.model import locate_model
+from discproj_spark.resources import resource
+from discproj_spark.tagging.model import load_model, locate_model
 from discproj_spark.text.parser_models import ensure_installed
+
+SHIPPED_INVENTORY = "english_connectives.tsv"
 
 
 def digest(value: Any) -> str:
@@ -38,24 +41,39 @@ class Fingerprints:
         value = config.model_dump(mode="json")[key]
         match key:
             case "corpus":
-                corpora = (each for c in config.corpus for each in expand(c, config.lang))
-                where = {"source", "target", "path", "links", "backward_links"}
+                corpora = (
+                    each for c in config.corpus for each in expand(c, config.lang, config.limits)
+                )
+                where = {"source", "target", "path", "links"}
                 return [
                     c.model_dump(exclude=where) | {"files": list(map(_content, c.files))}
                     for c in corpora
                 ]
-            case "lexicon" | "english_connectives" if value:
-                read_lexicon(fetch(value))  # A bad list is refused now, not after the parsing.
-                return _content(fetch(value))
-            case "gold" if value:
-                gold = fetch(value)  # Stand-off gold has its texts in other files.
-                return {"name": gold.name, "digest": digest(repr(read_gold(gold)))}
+            case "lexicon" | "english_connectives" | "gold" if value:
+                # By what is read: gold may point to other files, and a bad file is refused early.
+                read = read_gold if key == "gold" else read_lexicon
+                return {"name": fetch(value).name, "digest": digest(repr(read(value)))}
             case "english_model":
-                return _content(locate_model(value))
+                _check_english_model(config)
+                return [_content(locate_model(value)), _content(resource(SHIPPED_INVENTORY))]
             case "source_parser" | "target_parser" if value != "none":
                 ensure_installed(value)
                 return _content(Path(value)) if Path(value).is_dir() else _package(value)
         return value
+
+
+def _check_english_model(config: Config) -> None:
+    model = load_model(locate_model(config.english_model))
+    if (model.lang, model.kind) != ("en", "classifier"):
+        raise InputError(
+            f"english_model names a {model.kind} for {model.lang!r}. "
+            "Name `en`, or a model made by `discproj train --lang en`."
+        )
+    if model.parser and Path(model.parser).name != Path(config.source_parser).name:
+        raise InputError(
+            f"The English tagger learnt from the parses of {model.parser}, but source_parser is "
+            f"{config.source_parser}. Set source_parser to the former, or train a new tagger."
+        )
 
 
 def _package(name: str) -> dict[str, str]:

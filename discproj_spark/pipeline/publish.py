@@ -10,11 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from discproj_spark.formats.fetch import redact
+from discproj_spark.formats.lexicon_files import lexicon_tsv, lexicon_xml
+from discproj_spark.lexicon.entry import Entry
 from discproj_spark.pipeline.fingerprints import digest
 from discproj_spark.pipeline.published_files import PublishedFiles
 from discproj_spark.pipeline.published_tables import publish_tables
 from discproj_spark.pipeline.runner import Runner, Tables
 from discproj_spark.pipeline.workspace import workspace
+from discproj_spark.report import render_report
 from discproj_spark.spark.store import StoredTable
 from discproj_spark.stages import STAGES
 
@@ -48,7 +51,12 @@ def publish(runner: Runner) -> None:
 
 
 def _contents(runner: Runner, stored: Tables, description: dict[str, Any]) -> dict[str, bytes]:
+    entries = list(map(Entry.from_row, _rows(stored["lexicon"])))
     return {
+        **{f"models/{r['system']}/{r['file']}": r["content"] for r in _rows(stored["models"])},
+        "lexicon.tsv": lexicon_tsv(entries),
+        "lexicon.xml": lexicon_xml(entries),
+        "report.html": render_report(runner.folder, description).encode(),
         "run.json": json.dumps(description, indent=2, ensure_ascii=False).encode(),
     }
 

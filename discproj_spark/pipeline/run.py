@@ -37,6 +37,8 @@ def run_pipeline(config: Config, only: str | None = None) -> None:
         PublishedFiles(runner.folder).check()
         for name in tables():
             published_version(runner.folder, name)
+    for terms in filter(None, [*(corpus.terms for corpus in config.corpus), *config.terms]):
+        log.info("Terms of use: %s", terms)
     if config.target_parser == "none":
         log.warning(
             "There is no parser for %r, so its taggers learn from words and context alone. "

@@ -1,6 +1,8 @@
 """Running Python over a table one whole shard at a time, and drawing samples from a table."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import reduce
 from itertools import groupby
 from typing import Any
@@ -32,7 +34,8 @@ def map_shards(
 
     def apply(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for shard, rows in _whole_shards(batches):
-            made = pa.Table.from_pylist(list(function(Rows(rows))), arrow)
+            with _collector_paused():
+                made = pa.Table.from_pylist(list(function(Rows(rows))), arrow)
             if SHARD in arrow.names:
                 made = made.set_column(arrow.names.index(SHARD), SHARD, pa.repeat(shard, len(made)))
             yield from made.to_batches()
@@ -85,6 +88,16 @@ def arrow_schema(ddl: str) -> pa.Schema:
     schema = StructType.fromDDL(ddl)
     assert isinstance(schema, StructType)
     return to_arrow_schema(schema)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A shard is a million small objects that die together. Searching them for cycles is waste."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _whole_shards(batches: Iterable[pa.RecordBatch]) -> Iterator[tuple[str, pa.Table]]:

@@ -51,7 +51,9 @@ def ingest(job: Job) -> Output:
 def _blocks(job: Job) -> Iterator[tuple[str, list[Pair | Rejection]]]:
     """Each corpus's lines in blocks. A shard never spans corpora, so a new one moves no other."""
     config = job.config
-    corpora = [each for corpus in config.corpus for each in expand(corpus, config.lang)]
+    corpora = [
+        each for corpus in config.corpus for each in expand(corpus, config.lang, config.limits)
+    ]
     names = Counter(str(corpus.name) for corpus in corpora)
     if twice := [name for name, count in names.items() if count > 1]:
         raise InputError(f"Two corpora are called {twice[0]}. Give each its own `name`.")

@@ -1,28 +1,29 @@
 """Find the connectives of each side: English with its tagger, the target with the run's own."""
 
-import logging
 from collections.abc import Iterator
 
 from pyspark.sql import DataFrame
 
-from discproj_spark.formats.fetch import fetch
 from discproj_spark.formats.lexicon import read_lexicon
 from discproj_spark.projection.project import position
 from discproj_spark.spark.rows import Rows
 from discproj_spark.spark.shards import Row, join_pairs, map_shards, one_side
 from discproj_spark.stages.stage import Job, stage
 from discproj_spark.stages.stored_models import fetch_models
+from discproj_spark.tagging.inventory import widened
 from discproj_spark.tagging.model import RECOMMENDED, load_model, locate_model
-from discproj_spark.tagging.tagger import Model
-
-log = logging.getLogger(__name__)
+from discproj_spark.tagging.tagger import Model, Tagger
 
 
 @stage(writes=["source_connectives"], settings=["english_model", "english_connectives"], long=True)
 def tag_source(job: Job, tokens: DataFrame, source_parses: DataFrame) -> DataFrame:
     """Every potential English connective, with the tagger's verdict."""
-    tagger = load_model(locate_model(job.config.english_model))
-    return _tag(job, tagger, "source", tokens, source_parses)
+    config = job.config
+    tagger = load_model(locate_model(config.english_model))
+    assert isinstance(tagger, Tagger)
+    listed = read_lexicon(config.english_connectives) if config.english_connectives else []
+    extra = {form: next(iter(entry.senses), None) for entry in listed for form in entry.forms}
+    return _tag(job, widened(tagger, extra), "source", tokens, source_parses)
 
 
 @stage(

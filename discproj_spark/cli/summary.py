@@ -1,0 +1,39 @@
+"""What a finished run prints: its scores, its lexicon's first entries, and where to go next."""
+
+from typing import Any
+
+import pyarrow.parquet as pq
+
+from discproj_spark.config import Config
+from discproj_spark.location import Location
+
+_SHOWN = 8
+
+
+def print_summary(config: Config) -> None:
+    """Read it all from the published tables, so that it also shows when there was no work."""
+    run = Location.of(config.output)
+    if scores := _rows(run, "scores"):
+        print(f"\n{'system':20}{'P':>6}{'R':>7}{'F1':>7}  {'95% interval':14}{'paper F1':>8}")
+        for row in scores:
+            measures = "".join(f"{row[name]:7.1f}" for name in ("precision", "recall", "f1"))
+            interval = f"{row['f1_low']:.1f}–{row['f1_high']:.1f}"
+            print(f"{row['system']:19}{measures}  {interval:14}{row['paper_f1'] or '':>8}".rstrip())
+    if entries := [row["connective"] for row in _rows(run, "lexicon")]:
+        print(f"\nLexicon: {len(entries)} entries in {run / 'lexicon.tsv'}")
+        print(f"         {', '.join(entries[:_SHOWN])}{', …' * (len(entries) > _SHOWN)}")
+    else:
+        print("\nThe lexicon is empty: the corpus is too small for any candidate to pass the")
+        print("thresholds. Use more text, or lower them as conf/sample.toml does.")
+    if (run / "models").exists():
+        print(f"Tagger:  discproj tag --model {config.output} FILE")
+    print(f"Report:  {run / 'report.html'}")
+    if config.is_sample:
+        print(
+            "\nThis was the bundled sample, which is model-written and model-labelled. Its scores"
+        )
+        print("are a smoke test. For real Europarl, run: discproj run europarl-de")
+
+
+def _rows(run: Location, table: str) -> list[dict[str, Any]]:
+    return pq.read_table((run / "parquet" / table).path, filesystem=run.filesystem).to_pylist()
