@@ -1,0 +1,37 @@
+import pytest
+
+from discproj_spark.alignment.links import error_rate, given_alignment, grow_diag_final
+from discproj_spark.formats.links import parse_a3, read_gold_links
+from discproj_spark.formats.streams import read_lines
+
+
+def test_neighbours_are_grown_and_the_final_step_differs():
+    forward, backward = {(0, 0), (0, 1), (0, 4)}, {(0, 0), (3, 3)}
+    assert grow_diag_final(forward, backward) == [(0, 0), (0, 1), (0, 4), (3, 3)]
+    assert grow_diag_final(forward, backward, both=True) == [(0, 0), (0, 1), (3, 3)]
+
+
+def test_joined_links_are_kept_as_they_are():
+    links = [(0, 0), (0, 1), (1, 0), (1, 1)]
+    given = given_alignment(links)
+    assert given.intersection == given.grow_diag_final == links
+
+
+def test_error_rate():
+    found, sure, possible = {(0, 0), (1, 1), (2, 2)}, {(0, 0), (3, 3)}, {(1, 1)}
+    assert error_rate([found], [sure], [possible]) == pytest.approx(100 * (1 - (1 + 2) / (3 + 2)))
+
+
+def test_every_sentence_agrees_with_moses(data):
+    folder = data / "formats" / "giza"
+    forward, backward = (
+        [record.links for record in parse_a3(read_lines(folder / name), folder / name)]
+        for name in ("fr-en.A3.final.gz", "en-fr.A3.final.gz")
+    )
+    ours = [
+        set(grow_diag_final(set(one), {(s, t) for t, s in other}, both=True))
+        for one, other in zip(forward, backward, strict=True)
+    ]
+    moses = read_gold_links(folder / "aligned.grow-diag-final-and.gz", swap=True)
+    assert len(ours) == 765
+    assert ours == [links.sure for links in moses]

@@ -1,0 +1,121 @@
+"""What is skipped, what is redone, and that the result is that of a clean run."""
+
+import pyarrow as pa
+import pytest
+
+from discproj_spark.config import load_config
+from discproj_spark.errors import DiscprojError, InputError
+from discproj_spark.location import Location
+from discproj_spark.pipeline.run import run_pipeline
+from discproj_spark.pipeline.runner import Runner
+from discproj_spark.pipeline.workspace import workspace
+from discproj_spark.spark.store import StoredTable
+from discproj_spark.tables import tables
+
+PARSING = ["ingest", "tokenise", "parse_source"]
+
+
+def sample_config(output, *sets):
+    return load_config(None, {"output": str(output)}, sets)
+
+
+def stored(run, name):
+    return StoredTable(Location.of(run), tables()[name])
+
+
+def rows(run, name):
+    return pa.Table.from_batches(stored(run, name).batches()).to_pylist()
+
+
+@pytest.fixture
+def parse(spark, tmp_path):
+    """Parses every corpus in the temporary folder, in shards of five lines."""
+
+    def parse(output, stages=PARSING):
+        corpus = {"source": str(tmp_path / "*.en"), "target": str(tmp_path / "*.de")}
+        options = {"corpus": [corpus], "lang": "de", "output": str(tmp_path / output)}
+        for stage in stages:
+            run_pipeline(load_config(None, options, ["shard_size=5"]), stage)
+        return tmp_path / output
+
+    return parse
+
+
+def test_a_second_run_does_no_work(rerun, monkeypatch):
+    monkeypatch.setattr(Runner, "spark", property(lambda _: pytest.fail("Spark was needed")))
+
+    def files():
+        return {f: f.stat().st_mtime_ns for f in rerun.rglob("*.*") if ".discproj" not in f.parts}
+
+    run_pipeline(sample_config(rerun))  # The copy's run.json still names the original's folder.
+    before = files()
+    run_pipeline(sample_config(rerun))
+    assert files() == before
+
+
+def test_an_induction_threshold_reruns_nothing_before_induction(spark, rerun, versions):
+    before = versions(rerun)
+    config = sample_config(rerun, "induction.paper.min_aligned=9")
+    for stage in [*PARSING, "tag_source", "train_alignment", "align", "project", "count", "induce"]:
+        run_pipeline(config, stage)
+    changed = {name for name, version in versions(rerun).items() if version != before[name]}
+    assert changed == {"candidate_stats", "lexicon"}
+    with pytest.raises(InputError, match="out of date"):
+        run_pipeline(config, "publish")
+
+
+def test_new_edited_and_removed_files(parse, write_corpus, tmp_path):
+    write_corpus("b", slice(0, 10))
+    write_corpus("gone", slice(10, 15))
+    run = parse("out")
+    first, _, _ = stored(run, "source_parses").files(stored(run, "pairs").state.shards)
+
+    write_corpus("a", slice(20, 25))
+    for side in ("en", "de"):
+        (tmp_path / f"gone.{side}").unlink()
+    lines = (tmp_path / "b.en").read_text().splitlines()
+    (tmp_path / "b.en").write_text("\n".join([*lines[:9], f"However, {lines[9]}"]))
+    parse("out")
+
+    assert first.path in [file.path for file in stored(run, "source_parses").files()]
+    assert len(rows(run, "source_parses")) == 15
+    assert rows(run, "source_parses") == rows(parse("clean"), "source_parses")
+    assert rows(run, "tokens")[-1]["source_words"][0] == "However"
+
+
+def test_a_long_stage_resumes_after_its_last_commit(parse, write_corpus, monkeypatch):
+    write_corpus("a", slice(0, 90))  # 18 shards, of which two cores take 16 at first
+    run = parse("out", PARSING[:2])
+    write = StoredTable.write
+
+    def crash_at_the_second_commit(table, *arguments):
+        if table.state:
+            raise KeyboardInterrupt
+        write(table, *arguments)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(StoredTable, "write", crash_at_the_second_commit)
+        parse("out", ["parse_source"])
+    committed = {file.path for file in stored(run, "source_parses").files()}
+    assert len(committed) == 16
+    with pytest.raises(InputError, match="Run the stage parse_source first"):
+        parse("out", ["tag_source"])
+
+    parse("out", ["parse_source"])
+    assert committed < {file.path for file in stored(run, "source_parses").files()}
+    assert [r["pair_id"] for r in rows(run, "source_parses")] == [f"a:{n:07}" for n in range(1, 91)]
+
+
+def test_one_and_seven_partitions_give_identical_tables(spark, tmp_path, results):
+    for partitions in (1, 7):
+        sets = [f"spark.partitions={partitions}", "shard_size=100"]
+        run_pipeline(sample_config(tmp_path / str(partitions), *sets))
+    assert results(tmp_path / "1") == results(tmp_path / "7")
+
+
+def test_a_stage_is_locked_and_others_are_not(rerun):
+    with workspace(Location.of(rerun), "align"):
+        run_pipeline(sample_config(rerun), "parse_target")
+        with pytest.raises(DiscprojError, match="Another run is at the stage align"):
+            run_pipeline(sample_config(rerun), "align")
+    run_pipeline(sample_config(rerun), "align")

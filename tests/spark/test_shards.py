@@ -1,0 +1,36 @@
+import pyarrow as pa
+from hypothesis import given
+from hypothesis import strategies as st
+
+from discproj_spark.spark.rows import Rows
+from discproj_spark.spark.shards import join_pairs, map_shards, sample
+
+
+def test_a_function_sees_whole_shards_in_order(spark):
+    rows = [(f"s{n % 3}", f"p{n:05}") for n in range(24_000)]  # several Arrow batches each
+    pairs = spark.createDataFrame(rows[::-1], "shard string, pair_id string")
+    extra = spark.createDataFrame([("s1", "p00001", 5)], "shard string, pair_id string, x int")
+
+    def describe(shard):
+        ids = shard["pair_id"]
+        yield {"size": len(ids), "sorted": ids == sorted(ids), "x": sum(filter(None, shard["x"]))}
+
+    schema = "shard string, size int, sorted boolean, x int"
+    found = map_shards(join_pairs(pairs, extra), describe, schema).collect()
+    assert sorted(found) == [("s0", 8000, True, 0), ("s1", 8000, True, 5), ("s2", 8000, True, 0)]
+
+
+def test_a_sample_follows_the_seed_and_not_the_partitioning(spark):
+    def draw(partitions, seed):
+        ids = spark.range(5000, numPartitions=partitions).toDF("pair_id")
+        return set(sample(ids, 500, 5000, seed).collect())
+
+    assert draw(1, seed=0) == draw(7, seed=0) != draw(1, seed=1)
+    assert 430 < len(draw(1, seed=0)) < 570
+
+
+@given(st.lists(st.none() | st.lists(st.tuples(st.integers(0, 9), st.lists(st.text("ab"))))))
+def test_nested_columns_come_back_as_they_went_in(values):
+    struct = pa.struct([("number", pa.int32()), ("words", pa.list_(pa.string()))])
+    table = pa.table({"column": pa.array(values, pa.list_(struct))})
+    assert Rows(table.slice(1))["column"] == [value or [] for value in values[1:]]

@@ -1,0 +1,74 @@
+"""The first stages, from files to links."""
+
+import pytest
+
+from discproj_spark.config import load_config
+from discproj_spark.errors import InputError
+from discproj_spark.location import Location
+from discproj_spark.pipeline.run import run_pipeline
+from discproj_spark.spark.store import StoredTable
+from discproj_spark.tables import tables
+
+
+@pytest.fixture
+def run(spark, tmp_path):
+    """Runs stages on some files, and returns a reader of the tables."""
+    folder = tmp_path / "Köln [1]"
+    folder.mkdir()
+
+    def run(files, stages, *corpora):
+        for name, text in files.items():
+            (folder / name).write_text(text, encoding="utf-8", newline="")
+        located = [{key: str(folder / name) for key, name in corpus.items()} for corpus in corpora]
+        config = load_config(None, {"corpus": located, "lang": "de", "output": str(folder / "out")})
+        for stage in stages:
+            run_pipeline(config, stage)
+        return read
+
+    def read(name, *columns):
+        batches = StoredTable(Location.of(folder / "out"), tables()[name]).batches()
+        return [tuple(row[c] for c in columns) for batch in batches for row in batch.to_pylist()]
+
+    return run
+
+
+MOSES = {"source": "c.en", "target": "c.de"}
+
+
+def test_every_line_is_kept_or_rejected(run):
+    read = run({"c.en": "a\n\nc\n", "c.de": "A\nB\nC\n"}, ["ingest"], MOSES)
+    assert read("pairs", "pair_id", "line", "source_text", "target_text") == [
+        ("c:0000001", 1, "a", "A"),
+        ("c:0000003", 3, "c", "C"),
+    ]
+    assert read("rejected_pairs", "corpus", "line") == [("c", 2)]
+
+
+def test_metadata_reaches_the_table(run):
+    read = run(
+        {"c.tsv": "en\tde\tspeaker\tyear\nyes\tja\tChair\t1999\n"}, ["ingest"], {"path": "c.tsv"}
+    )
+    assert read("pairs", "speaker", "metadata") == [("Chair", [("year", "1999")])]
+
+
+def test_given_links_replace_the_aligner_and_keep_their_tokens(run):
+    files = {"c.en": "I don't know\n", "c.de": "Ich weiß nicht\n", "c.links": "0-0 1-2 2-1\n"}
+    stages = ["ingest", "tokenise", "train_alignment", "align"]
+    read = run(files, stages, MOSES | {"links": "c.links"})
+    assert read("tokens", "source_words") == [(["I", "don't", "know"],)]
+    ((links,),) = read("alignments", "grow_diag_final")
+    assert [(link["source"], link["target"]) for link in links] == [(0, 0), (1, 2), (2, 1)]
+    assert read("aligner", "parameters") == []
+
+
+@pytest.mark.parametrize(
+    ("english", "german", "corpora", "message"),
+    [
+        ("", "", [MOSES], "empty|no usable"),
+        ("a\nb\nc\n", "A\nB\n", [MOSES], "3 lines"),
+        ("a\n", "A\n", [MOSES, MOSES], "Two corpora are called c"),
+    ],
+)
+def test_a_bad_corpus_is_refused(run, english, german, corpora, message):
+    with pytest.raises(InputError, match=message):
+        run({"c.en": english, "c.de": german}, ["ingest"], *corpora)
