@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Installs the servers that the cluster tests start, each in its own folder under .cluster/.
+set -euo pipefail
+
+# Airflow's Spark provider brings pyspark-client, which would overwrite pyspark's files in .venv.
+.venv/bin/python -m venv .cluster/airflow
+.cluster/airflow/bin/python -m pip install --quiet \
+    'apache-airflow-core==3.3.2' 'apache-airflow-providers-apache-spark==6.3.4'
+
+.venv/bin/python - <<'PYTHON'
+import asyncio
+
+import rattler
+
+
+async def install():
+    system = rattler.VirtualPackage.detect()
+    records = await rattler.solve(["conda-forge"], ["seaweedfs"], virtual_packages=system)
+    await rattler.install(records, ".cluster/seaweedfs", show_progress=False)
+
+
+asyncio.run(install())
+PYTHON

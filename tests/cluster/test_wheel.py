@@ -1,0 +1,19 @@
+"""The built wheel in a clean environment, used from outside the checkout."""
+
+import json
+
+import pytest
+
+pytestmark = pytest.mark.cluster
+
+
+def test_the_wheel_runs_and_tags(processes, tmp_path):
+    discproj = processes.project / "dist" / "env" / "bin" / "discproj"
+    assert "smoke test" in processes.run(discproj, "run", cwd=tmp_path)
+    assert "weil" in (tmp_path / "out" / "lexicon.tsv").read_text(encoding="utf-8-sig")
+
+    (tmp_path / "a.txt").write_text("Sie blieb daheim, weil es regnete.", encoding="utf-8")
+    for model in ("de", "out"):
+        found = json.loads(processes.run(discproj, "tag", "--model", model, "a.txt", cwd=tmp_path))
+        assert (found["text"], found["spans"]) == ("weil", [[18, 22]])
+    assert any(discproj.parents[1].glob("lib/*/site-packages/discproj_spark/py.typed"))
