@@ -1,0 +1,52 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: install run test test-cluster lint format docs dist
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml constraints.txt
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m discproj_spark.text.parser_models
+	touch $@
+
+run: install
+	$(BIN)/discproj run $(ARGS)
+
+test: install
+	$(BIN)/pytest
+
+# A standalone cluster, Delta's JARs, an S3 server, Airflow, killed runs and the built wheel.
+test-cluster: install dist .cluster/installed
+	$(BIN)/pytest -m cluster
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: install
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+# The files that are generated from schemas/, the settings and the list of stages.
+docs: install
+	$(BIN)/python docs/generate.py
+
+# The wheel, and for spark-submit an environment with that wheel and spaCy's models in it.
+dist: dist/discproj-env.tar.gz
+
+dist/discproj-env.tar.gz: .venv/installed $(shell find discproj_spark conf schemas -type f -not -name '*.pyc')
+	rm -rf dist
+	$(BIN)/python -m build --wheel --outdir dist .
+	$(BIN)/python -m venv dist/env
+	dist/env/bin/python -m pip install --quiet --constraint constraints.txt dist/*.whl
+	dist/env/bin/python -m discproj_spark.text.parser_models
+	$(BIN)/venv-pack --quiet --prefix dist/env --compress-level 1 --output $@ \
+		--exclude '*/pyspark/jars/*'
+
+.cluster/installed: tests/cluster/install.sh | .venv/installed
+	bash tests/cluster/install.sh
+	touch $@
