@@ -3,7 +3,6 @@
 The tagger's weights serve as the prior: the gold moves them only as far as its evidence goes.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
@@ -21,7 +20,10 @@ from discproj_spark.tagging.tagger import Listed, Model, Tagger
 from discproj_spark.text.connective import AnnotatedText
 from discproj_spark.text.phrase import phrase_at
 
-P = dict(c=0.05, fs=4.0, sc=0.3, sfs=5.0, gain=1.0)
+_USE_DEVIATION, _SENSE_DEVIATION = 0.22, 0.5
+"""How far a weight is expected to move."""
+_FORM_SCALE = 4.0
+"""How much further a form's own weight is: conventions differ mostly in which forms count."""
 _UNSEEN_LABEL = -3.0
 """The bias with which a sense starts that only the gold knows."""
 
@@ -46,21 +48,20 @@ def adapt_to_documents(tagger: Tagger, gold: Sequence[GoldDocument]) -> Tagger:
     examples = labelled_candidates(tagger, gold)
     uses = [(each, {NO if senses is None else YES: 1.0}) for each, senses in examples]
     senses = [(each, dict.fromkeys(senses, 1 / len(senses))) for each, senses in examples if senses]
-    doubted = {each.form for each, senses in examples if senses is None}
-    sensed = {each.form for each, _ in senses}
-    forms = {
-        form: listed._replace(
-            probability=None if form in doubted else listed.probability,
-            sense=None if form in sensed else listed.sense,
-        )
-        for form, listed in tagger.forms.items()
-    }
-    use, sense = _moved(tagger.use, uses, P["c"], P["fs"], P["gain"]), _moved(tagger.sense, senses, P["sc"], P["sfs"], 1)
+    forms = dict(tagger.forms)
+    for candidate, marked_as in examples:  # What the gold contradicts is no longer fixed.
+        listed = forms[candidate.form]
+        if marked_as is None:
+            forms[candidate.form] = listed._replace(probability=None)
+        elif marked_as and listed.sense not in marked_as:
+            forms[candidate.form] = listed._replace(sense=None)
+    use = _moved(tagger.use, uses, _USE_DEVIATION)
+    sense = _moved(tagger.sense, senses, _SENSE_DEVIATION)
     return replace(tagger, forms=forms, use=use, sense=sense)
 
 
 def _moved(
-    prior: Classifier | None, examples: Sequence[tuple[Candidate, Target]], c: float, fs: float, gain: float
+    prior: Classifier | None, examples: Sequence[tuple[Candidate, Target]], deviation: float
 ) -> Classifier | None:
     """The classifier that fits the examples best, with an L2 penalty on leaving the prior."""
     from scipy.sparse import csr_matrix
@@ -76,7 +77,6 @@ def _moved(
     weights = np.zeros((len(rows) + 1, len(labels)))
     weights[0] = _UNSEEN_LABEL
     weights[: len(old.weights), : len(old.labels)] = old.weights
-    weights *= gain
 
     moving = [0, *map(rows.__getitem__, seen)]
     column = {name: index for index, name in enumerate(seen, 1)}
@@ -84,13 +84,12 @@ def _moved(
     flat, bounds = list(chain.from_iterable(columns)), np.cumsum([0, *map(len, columns)])
     matrix = csr_matrix((np.ones(len(flat)), flat, bounds))
     wanted = np.array([[target.get(label, 0.0) for label in labels] for _, target in examples])
-    # A form's own weight is freer, since conventions differ mostly in which forms count.
-    variances = c * np.array([1.0, *(fs**2 if name.startswith("form=") else 1.0 for name in seen)])
-    weights[moving] = _most_probable(matrix, wanted, weights[moving], np.sqrt(variances)[:, None])
+    scales = np.array([1.0, *(_FORM_SCALE if name.startswith("form=") else 1.0 for name in seen)])
+    weights[moving] = most_probable(matrix, wanted, weights[moving], deviation * scales[:, None])
     return Classifier(prior.features, Linear(labels, rows, weights.astype(np.float16)))
 
 
-def _most_probable(
+def most_probable(
     matrix: NDArray[np.float64],
     wanted: NDArray[np.float64],
     means: NDArray[np.float64],

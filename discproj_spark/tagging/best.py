@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import mode
 
 from discproj_spark.tagging.candidate import Candidate
@@ -14,11 +14,12 @@ from discproj_spark.tagging.weighing import Occurrence, Weighing, sure_rate
 from discproj_spark.text.phrase import GAP, as_form
 from discproj_spark.text.sense import at_level
 
-USE = Features(crossed=("words", "gap", "stretch", "verbs", "attachment"))
+USE = Features(crossed=("words", "gap", "stretch", "verbs", "attachment", "mood"))
 # Richer context mostly learns where English prefers "when" to "if", which is no change of sense.
 SENSE = Features(plain=("string", "use"))
 
-_SENSE_EXAMPLES = 300
+_USE_EXAMPLES, _SENSE_EXAMPLES = 2000, 300
+"""The most examples of one form. More of "and" would cost time and teach nothing new."""
 _FAINT = 0.05
 """Evidence that weighs less than this is not worth the time."""
 
@@ -29,15 +30,11 @@ class Recipe:
 
     use: Features = USE
     sense: Features = SENSE
-    weighing: Weighing = Weighing()
+    weighing: Weighing = field(default_factory=Weighing)
     kinds: bool = True
     """Whether forms of one part of speech share weights."""
     unambiguous: bool = True
     """Whether a form that is nearly always a connective bypasses the classifier."""
-    per_form: int = 2000
-    """The most examples of one form."""
-    c: float = 0.05
-    fs: float = 4
 
 
 RECIPE = Recipe()
@@ -54,7 +51,7 @@ def train_best(
     """A tagger for the forms of both lists, or None if none of them translates a connective."""
     known = {**induced, **given}
     entries = _entries(known)
-    by_entry = _occurrences(sample, entries, recipe.per_form)
+    by_entry = _occurrences(sample, entries)
     if not any(each.example.positive > _FAINT for found in by_entry.values() for each in found):
         return None
     listed = {entry: Listed(known[entry].headword) for entry in entries.values()}
@@ -63,13 +60,13 @@ def train_best(
         kind = _kind(entry, found) if recipe.kinds else ""
         rate = sure_rate(found) if recipe.unambiguous else None
         listed[entry] = listed[entry]._replace(kind=kind, probability=rate)
-        weighed = recipe.weighing.targets(found, listed=entry in given if given else None)
+        weighed = recipe.weighing.targets(found, unlisted=bool(given) and entry not in given)
         for (candidate, _), target in zip(found, weighed, strict=True):
             candidate.kind = kind
             if sum(target.values()) > _FAINT:
                 candidates.append(candidate)
                 targets.append(target)
-    use = Classifier.train(recipe.use, candidates, targets, c=recipe.c, min_count=3, form_scale=recipe.fs)
+    use = Classifier.train(recipe.use, candidates, targets, c=0.03, min_count=4, form_scale=6)
     for entry in listed.keys() - by_entry.keys():
         listed[entry] = listed[entry]._replace(sense=next(iter(known[entry].senses), None))
     forms = {
@@ -90,13 +87,13 @@ def _entries(known: Mapping[str, Known]) -> dict[str, str]:
 
 
 def _occurrences(
-    sample: Iterable[Labelled], entries: Mapping[str, str], most: int
+    sample: Iterable[Labelled], entries: Mapping[str, str]
 ) -> dict[str, list[Occurrence]]:
     found: dict[str, list[Occurrence]] = defaultdict(list)
     for _, document, examples in sample:
         for example in examples:
             entry = entries.get(example.form) if example.system == "best" else None
-            if entry and len(found[entry]) < most:
+            if entry and len(found[entry]) < _USE_EXAMPLES:
                 found[entry].append(Occurrence(Candidate(document, example.tokens, entry), example))
     return dict(found)
 

@@ -68,7 +68,7 @@ def use(candidate: Candidate, parse: Parse) -> list[str]:
 
 def mood(candidate: Candidate, parse: Parse) -> list[str]:
     """Tense and mood of the nearest finite verb, and whether the sentence asks something."""
-    finite = [token for token in candidate.sentence if _class(parse, token) == "Fin"]
+    finite = [token for token in candidate.sentence if "VerbForm=Fin" in parse.morphs[token]]
     nearest = min(finite, key=lambda token: abs(token - candidate.top), default=None)
     morph = "" if nearest is None else parse.morphs[nearest]
     return [

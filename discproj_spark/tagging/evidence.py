@@ -6,6 +6,7 @@ have added the connective, or dropped it.
 """
 
 from collections import defaultdict
+from collections.abc import Container
 from typing import NamedTuple
 
 from discproj_spark.projection.pair import AlignedPair
@@ -28,12 +29,12 @@ class Witness:
     """The English side of a pair, as seen from each target token."""
 
     def __init__(self, pair: AlignedPair) -> None:
-        self._links: dict[int, list[tuple[int, float]]] = defaultdict(list)
-        for (source, target), posterior in sorted(pair.alignment.posteriors.items()):
-            if not is_mark(pair.source.words[source]) and not is_mark(pair.target.words[target]):
-                self._links[target].append((source, posterior))
         english = [*pair.candidates, *_purpose_markers(pair)]
         self._english = {token: each for each in english for token in each.tokens}
+        self._links: dict[int, list[tuple[int, float]]] = defaultdict(list)
+        for (source, target), posterior in sorted(pair.alignment.posteriors.items()):
+            if _tells(pair, source, target, self._english):
+                self._links[target].append((source, posterior))
 
     def of(self, tokens: Tokens, *, every_part: bool) -> Evidence:
         """The evidence on some target tokens.
@@ -56,6 +57,19 @@ class Witness:
         linked = min(max(shares[english]), 1.0)
         positive = english.probability * (min(*shares[english], 1.0) if every_part else linked)
         return Evidence(positive, min(linked + elsewhere, 1.0) - positive, english.sense)
+
+
+def _tells(pair: AlignedPair, source: int, target: int, english: Container[int]) -> bool:
+    """Whether a link is evidence. One from punctuation is not.
+
+    Nor is one from a subordinator to any other "to": parsers miss half the clauses of purpose.
+    """
+    if is_mark(pair.source.words[source]) or is_mark(pair.target.words[target]):
+        return False
+    theirs, ours = pair.source.parse, pair.target.parse
+    if source in english or not theirs or not ours:
+        return True
+    return (theirs.tags[source], ours.pos[target]) != ("TO", "SCONJ")
 
 
 def _purpose_markers(pair: AlignedPair) -> list[Connective]:

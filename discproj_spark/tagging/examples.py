@@ -62,8 +62,8 @@ class Lists:
     def of(
         cls,
         given: Iterable[GivenEntry],
-        paper: Iterable[Sequence[str]],
-        induced: Iterable[Sequence[str]],
+        paper: Iterable[tuple[str, str]],
+        induced: Iterable[tuple[str, str]],
     ) -> "Lists":
         """From the entries of a given list, and the form and headword of each induced one."""
         known: dict[str, Known] = {}

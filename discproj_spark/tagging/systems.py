@@ -55,12 +55,6 @@ class Training:
 
     def all(self) -> Iterator[tuple[str, Model]]:
         """Each system that there is enough to train, with a warning for the others."""
-        if self.parser is None:
-            log.warning(
-                "There is no parser for %s, so its taggers learn from words and context alone. "
-                "To use one, name a spaCy pipeline in the setting target_parser.",
-                self.lang,
-            )
         untrained = []
         for name, system in SYSTEMS.items():
             if self.lists.given or not system.needs_list:

@@ -1,5 +1,6 @@
 """From the evidence on each occurrence of a form to training targets, in the light of the rest."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
@@ -21,44 +22,59 @@ class Occurrence(NamedTuple):
 class Weighing(NamedTuple):
     """How much each kind of evidence counts against a candidate, where a link for it counts 1."""
 
-    adverb: float = 0.25
-    """A link from a clause's adverb to no connective. "This" or "in doing so" often renders one."""
-    medial: float = 0.25
-    unlisted: float = 1.0
-    ui: float = 0.25
-    other: float = 1.0
-    unlinked: float = 0.0
-    """The lack of a link."""
-    ua: float = 0.0
+    opening_adverb: float = 0.25
+    """A link to no connective, from an adverb that opens its clause.
+
+    Such an adverb points back to what was said, and English often does that with a plain "this".
+    """
+    medial_adverb: float = 0.5
+    """The same from an adverb inside its clause. From any other candidate it counts 1."""
+    unlinked: float = 0.03
+    """The lack of a link: true connectives are dropped too, if less often than modal particles."""
+    unlisted: float = 3.0
+    """A factor for forms that a given list omits, unless they stand as conjunctions."""
     particles: bool = True
     """Whether a focus particle is no connective unless it opens a clause and modifies its verb."""
 
-    def targets(self, found: Sequence[Occurrence], *, listed: bool | None) -> list[Target]:
+    def targets(self, found: Sequence[Occurrence], *, unlisted: bool) -> list[Target]:
         """A target for each occurrence of one form."""
         particle = self.particles and _is_particle(found)
-        targets: list[Target] = []
-        for candidate, example in found:
-            yes, no = example.positive, example.negative
-            modified, medial = _modified(candidate), _is_medial(candidate)
-            if particle and modified and (medial or modified == "phrase"):
-                targets.append({NO: 1.0})
-                continue
-            weight, un = self.other, self.unlinked
-            if modified == "clause":
-                un = self.ua
-                if listed is False:
-                    weight = self.unlisted if medial else self.ui
-                else:
-                    weight = self.medial if medial else self.adverb
-            targets.append({YES: yes, NO: weight * no + un * (1 - yes - no)})
-        return targets
+        return [self._target(*each, particle, unlisted) for each in found]
+
+    def _target(
+        self, candidate: Candidate, example: Example, particle: bool, unlisted: bool
+    ) -> Target:
+        modified, medial = _modified(candidate), _is_medial(candidate)
+        if particle and modified and (medial or modified == "phrase"):
+            return {NO: 1.0}
+        yes, no = example.positive, example.negative
+        against = self.unlinked * (1 - yes - no)
+        if modified == "clause":
+            against += no * (self.medial_adverb if medial else self.opening_adverb)
+        else:
+            against += no
+        if unlisted and _part_of_speech(candidate) not in ("CCONJ", "SCONJ"):
+            against *= self.unlisted
+        return {YES: yes, NO: against}
 
 
 def sure_rate(found: Sequence[Occurrence]) -> float | None:
-    """The share of the evidence that speaks for an unambiguous form, or None for any other."""
+    """For an unambiguous form, the share of the evidence in its favour. For any other, None.
+
+    A form is ambiguous too if, as one of its parts of speech, it mostly goes untranslated.
+    """
+    uses: dict[str, list[float]] = defaultdict(list)
+    for candidate, example in found:
+        uses[_part_of_speech(candidate)].append(example.positive)
+    if any(fmean(use) < 0.35 for use in uses.values() if len(use) > 0.1 * len(found)):
+        return None
     yes = sum(example.positive for _, example in found)
     rate = yes / (yes + sum(example.negative for _, example in found) + 1)
-    return round(rate, 3) if rate > 0.8 and yes > 0.4 * len(found) else None
+    return round(rate, 3) if rate > 0.8 else None
+
+
+def _part_of_speech(candidate: Candidate) -> str:
+    return parse.pos[candidate.top] if (parse := candidate.document.parse) else ""
 
 
 def _is_particle(found: Sequence[Occurrence]) -> bool:
