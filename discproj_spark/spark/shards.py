@@ -34,7 +34,7 @@ def map_shards(
 
     def apply(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for shard, rows in _whole_shards(batches):
-            with _collector_paused():
+            with collector_paused():
                 made = pa.Table.from_pylist(list(function(Rows(rows))), arrow)
             if SHARD in arrow.names:
                 made = made.set_column(arrow.names.index(SHARD), SHARD, pa.repeat(shard, len(made)))
@@ -91,8 +91,8 @@ def arrow_schema(ddl: str) -> pa.Schema:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A shard is a million small objects that die together. Searching them for cycles is waste."""
+def collector_paused() -> Iterator[None]:
+    """A shard or a sample is millions of objects that die together. Seeking cycles is waste."""
     gc.disable()
     try:
         yield

@@ -19,6 +19,7 @@ def label(
     job: Job,
     tokens: DataFrame,
     source_parses: DataFrame,
+    target_parses: DataFrame,
     source_connectives: DataFrame,
     alignments: DataFrame,
     candidate_stats: DataFrame,
@@ -33,7 +34,7 @@ def label(
                 yield {"pair_id": pair_id, "rank": rank, **example._asdict()}
 
     english = by_pair(sampled(job, source_connectives), "source")
-    others = (sampled(job, table) for table in (source_parses, alignments))
+    others = (sampled(job, table) for table in (source_parses, target_parses, alignments))
     pairs = join_pairs(ranked(job, tokens), english, *others)
     return map_shards(pairs, examples, "examples")
 
@@ -54,4 +55,5 @@ def fetch_lists(job: Job, candidate_stats: DataFrame, lexicon: DataFrame) -> Lis
     """The given list, the paper's induced list and the published lexicon."""
     entries = read_lexicon(job.config.lexicon) if job.config.lexicon else []
     paper = candidate_stats.where(F.col("paper_rule").isNull()).select("form", "candidate")
-    return Lists.of(entries, paper.collect(), lexicon.select("form", "connective").collect())
+    induced = lexicon.select("form", "connective")
+    return Lists.of(entries, *(map(tuple, table.collect()) for table in (paper, induced)))

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from pyspark.sql import DataFrame
 
-from discproj_spark.spark.shards import Row, fetch_rows, join_pairs, one_side
+from discproj_spark.spark.shards import Row, collector_paused, fetch_rows, join_pairs, one_side
 from discproj_spark.stages.label import fetch_lists, ranked, sampled
 from discproj_spark.stages.stage import Job, stage
 from discproj_spark.stages.stored_models import model_rows
@@ -33,13 +33,15 @@ def train(
     config = job.config
     parser = None if config.target_parser == "none" else config.target_parser
     lists = fetch_lists(job, candidate_stats, lexicon)
-    sample = _fetch_sample(job, tokens, target_parses, examples)
     corpora = dict(sorted(map(tuple, pairs.groupBy("corpus").count().collect())))
     sources = Sources(corpora, config.english_model, config.lexicon)
     rows: list[Row] = []
-    for system, model in Training(sample, lists, config.training, config.lang, parser).all():
-        log.info("Trained %s", system)
-        rows += model_rows(system, model, projected_card(system, model, sources))
+    with collector_paused():
+        sample = _fetch_sample(job, tokens, target_parses, examples)
+        for system, model in Training(sample, lists, config.training, config.lang, parser).all():
+            log.info("Trained %s", system)
+            rows += model_rows(system, model, projected_card(system, model, sources))
+        del sample
     return job.table("models", rows)
 
 
@@ -47,10 +49,7 @@ def _fetch_sample(
     job: Job, tokens: DataFrame, target_parses: DataFrame, examples: DataFrame
 ) -> list[Labelled]:
     by_pair: dict[str, list[Example]] = defaultdict(list)
-    found = fetch_rows(examples)
-    for pair_id, system, span, *rest in zip(
-        *(found[name] for name in ("pair_id", *Example._fields)), strict=True
-    ):
+    for pair_id, system, span, *rest in fetch_rows(examples).zip("pair_id", *Example._fields):
         by_pair[pair_id].append(Example(system, tuple(span), *rest))
     sentences = join_pairs(ranked(job, one_side(tokens, "target")), sampled(job, target_parses))
     rows = fetch_rows(sentences, "rank", "pair_id")
