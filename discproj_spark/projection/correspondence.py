@@ -13,11 +13,16 @@ from discproj_spark.projection.pair import AlignedPair
 from discproj_spark.projection.project import confident_links, is_mark, project
 from discproj_spark.settings import Settings
 from discproj_spark.text.connective import Connective
-from discproj_spark.text.document import Document, Tokens
+from discproj_spark.text.document import Document, Tokens, runs
 from discproj_spark.text.sense import at_level
 
 Known = Set[tuple[str, str]]
 """Pairs of an English and a target form that are known to translate each other."""
+
+_CLAUSE = 4
+"""A clause with fewer linked words may have shrunk to a phrase: "as you know", "bekanntlich"."""
+_PHRASE = 3
+"""So many unlinked words in a row may paraphrase a connective."""
 
 
 class MatchSettings(Settings):
@@ -29,6 +34,8 @@ class MatchSettings(Settings):
     """A connective is near another if at most this many tokens part it from that one's clause."""
     min_linked: float = Field(default=0.35, ge=0, le=1)
     """A pair is suspect if a smaller share of either side's words has a confident link."""
+    min_probability: float = Field(default=0.7, ge=0, le=1)
+    """Below this, a connective with no counterpart is `uncertain`: the tagger may have erred."""
 
 
 class Status(StrEnum):
@@ -50,6 +57,8 @@ class Correspondence:
     target: Connective | None
     wording: Tokens = ()
     """The other side's tokens, where the other wording is no connective."""
+    is_one_sided: bool = False
+    """Whether it has no counterpart, and nothing is left over that could be one."""
 
 
 @dataclass
@@ -99,6 +108,17 @@ class _Side:
             first -= 1
         return tuple(range(first, token))
 
+    def left_over(self, tokens: Tokens) -> list[int]:
+        """The unlinked words in the clause of the tokens, and in an aside that precedes it."""
+        words, first, end = self.document.words, tokens[0], tokens[-1]
+        while first and not is_mark(words[first - 1]):
+            first -= 1
+        while first and first - 1 not in self.linked:
+            first -= 1
+        while end < len(words) and not is_mark(words[end]):
+            end += 1
+        return [t for t in range(first, end) if t not in self.linked and not is_mark(words[t])]
+
 
 def correspondences(
     pair: AlignedPair, targets: list[Connective], known: Known, settings: MatchSettings
@@ -120,7 +140,9 @@ def correspondences(
             wording = () if suspect else _wording(connective, side, across)
             status = Status.SUSPECT if suspect else Status.OTHER_WORDING if wording else Status.NONE
             both = (connective, None) if side is source else (None, connective)
-            yield Correspondence(status, *both, wording)
+            sure = status is Status.NONE and connective.probability >= settings.min_probability
+            one_sided = sure and _stands_alone(connective, side, across)
+            yield Correspondence(status, *both, wording, one_sided)
 
 
 def _options(
@@ -157,3 +179,14 @@ def _wording(connective: Connective, side: _Side, across: _Side) -> Tokens:
     # One unlinked word is mostly an article or a pronoun, unless it is a potential connective.
     telling = len(opening) > 1 or any(c.tokens == opening for c in across.candidates)
     return opening if telling else ()
+
+
+def _stands_alone(connective: Connective, side: _Side, across: _Side) -> bool:
+    """Whether its clause is translated closely, with no spare phrase or potential connective."""
+    clause = side.clause_across(connective)
+    if len(clause) < _CLAUSE:
+        return False
+    spare = across.left_over(clause)
+    return all(len(run) < _PHRASE for run in runs(spare)) and not any(
+        set(spare).issuperset(candidate.tokens) for candidate in across.candidates
+    )

@@ -49,7 +49,8 @@ def position(document: Document, tokens: Tokens) -> str:
     marks = set(document.words[first : tokens[0]])
     if first == 0 or marks & _SENTENCE_ENDS:
         return "sentence-initial"
-    return "clause-initial" if marks & _CLAUSE_ENDS else "medial"
+    is_aside = marks == {","} and document.words[tokens[-1] + 1 : tokens[-1] + 2] == [","]
+    return "clause-initial" if marks & _CLAUSE_ENDS and not is_aside else "medial"
 
 
 def spelling(document: Document, tokens: Tokens) -> str:

@@ -18,7 +18,7 @@ from discproj_spark.text.connective import Connective
 from discproj_spark.text.document import Document
 
 
-@stage(writes=["correspondences"], settings=["lang", "match"], version=2)
+@stage(writes=["correspondences"], settings=["lang", "match"], version=3)
 def match(
     job: Job,
     pairs: DataFrame,
@@ -44,10 +44,12 @@ def match(
         ):
             for found in correspondences(pair, targets, known.value, settings):
                 row = _row(found, pair, dict(headwords)) | {"pair_id": pair_id, "corpus": corpus}
-                if found.status is Status.NONE:
+                if found.is_one_sided:
                     alone, missing = ("en", lang) if found.source else (lang, "en")
                     row["side"] = f"{names[alone]} only"
                     row["shift"] = shift(alone, missing, original)
+                elif found.status is Status.NONE:
+                    row["side"] = "uncertain"
                 elif found.status is not Status.SUSPECT:
                     row["side"] = "both"
                 yield row

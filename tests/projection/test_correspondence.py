@@ -10,28 +10,37 @@ KNOWN = {("however", "jedoch"), ("however", "aber"), ("but", "aber")}
 SENSES = {"however": "Comparison", "jedoch": "Comparison", "obwohl": "Comparison"}
 
 
-def side(text):
+def side(text, probability=0.9):
     """`+word` is an accepted candidate, `-word` a rejected one."""
     words = text.split()
     candidates = [
-        Connective((token,), word[1:], 0.5, word[0] == "+", SENSES.get(word[1:], "Expansion"))
+        Connective(
+            (token,), word[1:], probability, word[0] == "+", SENSES.get(word[1:], "Expansion")
+        )
         for token, word in enumerate(words)
         if word[0] in "+-"
     ]
     return split_at_spaces(" ".join(word.lstrip("+-") for word in words)), candidates
 
 
-def match(english, german, links):
+def prepare(english, german, links, probability=0.9):
     """`0-1` is a confident link, `0?1` a weak one."""
-    (source, sources), (target, targets) = side(english), side(german)
+    (source, sources), (target, targets) = side(english, probability), side(german)
     posteriors = {(int(k[0]), int(k[2:])): 0.9 if k[1] == "-" else 0.05 for k in links.split()}
-    pair = AlignedPair(source, target, Alignment([], [], posteriors), sources)
+    return AlignedPair(source, target, Alignment([], [], posteriors), sources), targets
+
+
+def match(english, german, links):
+    pair, targets = prepare(english, german, links)
     return [
         (
             found.status,
             found.source and found.source.form,
             found.target and found.target.form,
-            *((target if found.source else source).words[token] for token in found.wording),
+            *(
+                (pair.target if found.source else pair.source).words[token]
+                for token in found.wording
+            ),
         )
         for found in correspondences(pair, targets, KNOWN, MatchSettings())
     ]
@@ -99,3 +108,20 @@ def test_the_nearer_of_two_known_counterparts_is_taken():
         "0-1 1-2 3-4 4-5 6-7",
     )
     assert found == [("known counterpart", "however", "jedoch"), ("no counterpart", None, "aber")]
+
+
+@pytest.mark.parametrize(
+    ("german", "links", "probability", "one_sided"),
+    [
+        ("es regnet heute hier", "1-0 2-1 3-2 4-3", 0.7, True),
+        ("es regnet heute hier", "1-0 2-1 3-2 4-3", 0.69, False),
+        ("es regnet heute", "1-0 2-1 3-2", 0.9, False),
+        ("es regnet schon wieder heute hier", "1-0 2-1 3-4 4-5", 0.9, True),
+        ("es regnet auf jeden Fall heute hier", "1-0 2-1 3-5 4-6", 0.9, False),
+        ("es regnet -wiederum heute hier", "1-0 2-1 3-3 4-4", 0.9, False),
+    ],
+)
+def test_one_sided_needs_a_sure_tagger_and_nothing_left_over(german, links, probability, one_sided):
+    pair, targets = prepare("+meanwhile it rains today here", german, links, probability)
+    (found,) = correspondences(pair, targets, KNOWN, MatchSettings())
+    assert (found.status, found.is_one_sided) == ("no counterpart", one_sided)

@@ -36,6 +36,8 @@ def test_weak_links_and_links_to_punctuation_are_not_confident():
         ("„ Aber nein", (1,), "sentence-initial", "aber"),
         ("Nein . Außerdem nicht", (2,), "sentence-initial", "außerdem"),
         ("Er sagt , daß es regnet", (3,), "clause-initial", "daß"),
+        ("It is , however , late", (3,), "medial", "however"),
+        ("It rains ; however , we go", (3,), "clause-initial", "however"),
         ("ma d ' altra parte", (1, 2, 3, 4), "medial", "d'altra parte"),
         ("Entweder du oder ich", (0, 2), "sentence-initial", "entweder … oder"),
     ],

@@ -148,8 +148,8 @@ def small(spark, tmp_path_factory):
         *[pair("Indeed x", "In der Tat x", [(0, 2), (1, 3)], {(0,): True})] * 6,
         *[pair("the deed", "die Tat", [(0, 0), (1, 1)], {})] * 9,
         *[pair("Also x", "Außerdem x", [(0, 0), (1, 1)], {(0,): True}, {(0,): True})] * 15,
-        pair("So x y", "x y", [(1, 0), (2, 1)], {(0,): True}, original="en"),
-        pair("x y", "x y außerdem", [(0, 0), (1, 1)], {}, {(2,): True}),
+        pair("So w x y z", "w x y z", [(n + 1, n) for n in range(4)], {(0,): True}, original="en"),
+        pair("w x y z", "ja außerdem w x y z", [(n, n + 2) for n in range(4)], {}, {(1,): True}),
     ]  # fmt: skip
     given = tmp_path_factory.mktemp("list") / "list.txt"
     given.write_text("außerdem\nweil\n", encoding="utf-8")
