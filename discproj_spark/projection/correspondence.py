@@ -139,10 +139,10 @@ def correspondences(
         for connective in side.unclaimed():
             wording = () if suspect else _wording(connective, side, across)
             status = Status.SUSPECT if suspect else Status.OTHER_WORDING if wording else Status.NONE
-            both = (connective, None) if side is source else (None, connective)
+            sides = (connective, None) if side is source else (None, connective)
             sure = status is Status.NONE and connective.probability >= settings.min_probability
             one_sided = sure and _stands_alone(connective, side, across)
-            yield Correspondence(status, *both, wording, one_sided)
+            yield Correspondence(status, sides[0], sides[1], wording, one_sided)
 
 
 def _options(

@@ -29,6 +29,7 @@ _RULES = {
     "min_meaning": "mostly answers to English words that are never connectives",
     "fragment": "is a piece of a longer phrase",
     "loose": "is a string of words that merely stand near each other",
+    "inflected": "means the same with other endings",
     "padded": "is an entry with words around it that change nothing",
 }
 
