@@ -6,6 +6,7 @@ import pyarrow.parquet as pq
 
 from discproj_spark.config import Config
 from discproj_spark.location import Location
+from discproj_spark.tagging.systems import SYSTEMS
 
 _SHOWN = 8
 
@@ -15,7 +16,7 @@ def print_summary(config: Config) -> None:
     run = Location.of(config.output)
     if scores := _rows(run, "scores"):
         print(f"\n{'system':20}{'P':>6}{'R':>7}{'F1':>7}  {'95% interval':14}{'paper F1':>8}")
-        for row in scores:
+        for row in sorted(scores, key=lambda row: list(SYSTEMS).index(row["system"])):
             measures = "".join(f"{row[name]:7.1f}" for name in ("precision", "recall", "f1"))
             interval = f"{row['f1_low']:.1f}–{row['f1_high']:.1f}"
             print(f"{row['system']:19}{measures}  {interval:14}{row['paper_f1'] or '':>8}".rstrip())

@@ -40,6 +40,11 @@ _ON_ONE_MACHINE = {
     "spark.driver.host": "127.0.0.1",
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.ui.enabled": "false",
+    # Left alone, the JVM spends more time optimising Spark's planner than running tasks.
+    "spark.driver.extraJavaOptions": (
+        "-XX:+UseParallelGC -XX:Tier4InvocationThreshold=500000 -XX:Tier4CompileThreshold=1500000 "
+        "-XX:Tier4MinInvocationThreshold=60000 -XX:Tier4BackEdgeThreshold=4000000"
+    ),
 }
 
 log = logging.getLogger(__name__)
