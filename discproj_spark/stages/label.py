@@ -14,7 +14,7 @@ from discproj_spark.tagging.examples import Labeller, Lists
 _SCALE = 1 << 30
 
 
-@stage(writes=["examples"], settings=["lexicon", "training", "seed"])
+@stage(writes=["examples"], settings=["lexicon", "training", "seed"], version=2)
 def label(
     job: Job,
     tokens: DataFrame,

@@ -62,14 +62,15 @@ class Witness:
 def _tells(pair: AlignedPair, source: int, target: int, english: Container[int]) -> bool:
     """Whether a link is evidence. One from punctuation is not.
 
-    Nor is one from a subordinator to any other "to": parsers miss half the clauses of purpose.
+    Nor is one from a subordinator or an infinitive's marker to any other "to", since parsers miss
+    half the clauses of purpose.
     """
     if is_mark(pair.source.words[source]) or is_mark(pair.target.words[target]):
         return False
     theirs, ours = pair.source.parse, pair.target.parse
     if source in english or not theirs or not ours:
         return True
-    return (theirs.tags[source], ours.pos[target]) != ("TO", "SCONJ")
+    return theirs.tags[source] != "TO" or ours.pos[target] not in ("SCONJ", "PART")
 
 
 def _purpose_markers(pair: AlignedPair) -> list[Connective]:
