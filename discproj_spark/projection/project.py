@@ -54,10 +54,8 @@ def position(document: Document, tokens: Tokens) -> str:
 
 
 def spelling(document: Document, tokens: Tokens) -> str:
-    """The phrase as it is written, less the capital that it owes to the start of a sentence."""
+    """The phrase as it is written, less the capitals that it owes to the start of a sentence."""
     phrase = phrase_at(document.words, tokens)
-    return (
-        phrase[0].lower() + phrase[1:]
-        if position(document, tokens) == "sentence-initial"
-        else phrase
-    )
+    if position(document, tokens) != "sentence-initial":
+        return phrase
+    return phrase.lower() if phrase.isupper() else phrase[0].lower() + phrase[1:]

@@ -33,6 +33,7 @@ def test_weak_links_and_links_to_punctuation_are_not_confident():
     ("text", "tokens", "where", "spelt"),
     [
         ("In der Tat regnet es", (0, 1, 2), "sentence-initial", "in der Tat"),
+        ("ABER NEIN", (0,), "sentence-initial", "aber"),
         ("„ Aber nein", (1,), "sentence-initial", "aber"),
         ("Nein . Außerdem nicht", (2,), "sentence-initial", "außerdem"),
         ("Er sagt , daß es regnet", (3,), "clause-initial", "daß"),
