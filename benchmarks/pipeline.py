@@ -34,7 +34,7 @@ class Meter(threading.Thread):
         while True:
             for process in [driver, *driver.children(recursive=True)]:
                 try:
-                    role = "jvm" if process.name() == "java" else "worker"
+                    role = "worker" if process.name().startswith("python") else "jvm"
                     role = "driver" if process == driver else role
                     self.peak_mb[role] = max(self.peak_mb[role], process.memory_info().rss >> 20)
                     self.cpu[role, process.pid] = sum(process.cpu_times()[:2])

@@ -39,7 +39,9 @@ def sample_run(tmp_path_factory):
     if reused := os.environ.get("DISCPROJ_TEST_RUN"):
         return Path(reused)
     folder = tmp_path_factory.mktemp("sample") / "out"
-    subprocess.run([Path(sys.executable).with_name("discproj"), "run", "--output", folder], check=True)
+    subprocess.run(
+        [Path(sys.executable).with_name("discproj"), "run", "--output", folder], check=True
+    )
     return folder
 
 

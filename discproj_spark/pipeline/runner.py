@@ -73,8 +73,10 @@ class Runner:
                 table, maker = StoredTable(self.folder, tables()[name]), _MAKER[name]
                 inputs = {each: check(each) for each in maker.reads}
                 # The corpus is what `ingest` last read, even if a new file has arrived since.
-                stamp = self._stamp(maker, inputs) if inputs else table.state and table.state.stamp
-                if not _is_current(table, stamp, _shards(inputs) if maker.by_shard else None):
+                shards = _shards(inputs) if maker.by_shard else None
+                if not table.state or (
+                    inputs and not _is_current(table, self._stamp(maker, inputs), shards)
+                ):
                     raise InputError(
                         f"The table {name} in {self.folder} is missing or out of date. "
                         f"Run the stage {maker.name} first, or leave out --stage."
@@ -91,7 +93,7 @@ class Runner:
         """A digest of all that the stage's result depends on, but for the shards it is run on.
 
         A shard's name is a digest of its pairs, so a shard that is finished under a stamp stays
-        finished when other shards come and go.
+        finished when other shards come and go. The names stand in for the stamp of `pairs`.
         """
         stamps = {name: _state(table).stamp for name, table in inputs.items() if name != "pairs"}
         return digest(
@@ -169,7 +171,7 @@ def _shards(inputs: Tables) -> list[str]:
     return next((_state(table).shards for table in inputs.values() if table.table.by_shard), [])
 
 
-def _is_current(table: StoredTable, stamp: str | None, shards: list[str] | None) -> bool:
+def _is_current(table: StoredTable, stamp: str, shards: list[str] | None) -> bool:
     state = table.state
     return bool(state and state.stamp == stamp and (shards is None or {*shards} == {*state.shards}))
 

@@ -56,9 +56,11 @@ class StoredTable:
 
     def files(self, shards: Sequence[str] | None = None) -> list[Location]:
         """The Parquet files that hold the rows, or those of some shards in that order."""
-        by_shard = defaultdict(list)
+        by_shard: dict[str, list[Location]] = defaultdict(list)
         for file in sorted(self._added(), key=lambda file: file["path"]):
-            by_shard[file.get(f"partition.{SHARD}")].append(self.location / unquote(file["path"]))
+            by_shard[file.get(f"partition.{SHARD}", "")].append(
+                self.location / unquote(file["path"])
+            )
         return [file for shard in shards or list(by_shard) for file in by_shard[shard]]
 
     def batches(self) -> Iterator[pa.RecordBatch]:

@@ -33,14 +33,15 @@ def train_alignment(job: Job, tokens: DataFrame) -> DataFrame:
 def align(job: Job, tokens: DataFrame, aligner: DataFrame) -> DataFrame:
     """Each pair's links: the ones it came with, or the aligner's."""
     stored = aligner.first()
-    model = job.ship(stored and Aligner.from_bytes(stored["parameters"]))
+    model = job.ship(Aligner.from_bytes(stored["parameters"]) if stored else None)
 
     def link(shard: Rows) -> Iterator[Row]:
         given = shard["given_links"]
-        if all(given):  # A shard is of one corpus, which has links throughout or not at all.
-            alignments = (given_alignment(*links) for links in given)
-        else:
+        # A shard is of one corpus, which has links throughout or not at all.
+        if model.value and not all(given):
             alignments = model.value.align(*_norms(shard))
+        else:
+            alignments = (given_alignment(*links) for links in given)
         for pair_id, alignment in zip(shard["pair_id"], alignments, strict=True):
             yield {
                 "pair_id": pair_id,

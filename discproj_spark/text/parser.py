@@ -1,6 +1,6 @@
 """Dependency parses from a spaCy pipeline, over our own tokens."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import tee
@@ -36,7 +36,7 @@ class Parser:
 
     def __init__(self, nlp: Language) -> None:
         self.nlp = nlp
-        self._string = lru_cache(maxsize=None)(nlp.vocab.strings.__getitem__)
+        self._string: Callable[[int], Any] = lru_cache(maxsize=None)(nlp.vocab.strings.__getitem__)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (self.nlp.config.to_str(), self.nlp.to_bytes())
@@ -58,7 +58,8 @@ class Parser:
         return Parse(tags, pos, morphs, labels, heads.tolist())
 
     def _unparsed(self, document: Document) -> Doc:
-        spaces = [end != start for end, start in zip(document.ends, [*document.starts[1:], -1])]  # noqa: B905
+        starts = set(document.starts)
+        spaces = [end not in starts for end in document.ends]
         doc = Doc(self.nlp.vocab, words=document.words, spaces=spaces)
         for token in document.paragraph_starts:
             doc[token].is_sent_start = True

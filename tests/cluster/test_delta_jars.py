@@ -1,5 +1,7 @@
 """delta-spark with its real JARs, and `deltalake`, each on what the other wrote."""
 
+import shutil
+
 import pytest
 from deltalake import DeltaTable
 
@@ -7,16 +9,18 @@ pytestmark = pytest.mark.cluster
 
 
 def test_each_engine_continues_the_others_tables(processes, tmp_path, sample_run, results):
-    run = [processes.discproj, "run", "--output", tmp_path]
-    with_jars = [*run, "--set", "spark.delta_jars=true"]
-    processes.run(*run, "--stage", "ingest")
-    processes.run(*with_jars, "--stage", "tokenise")
-    processes.run(*run, "--stage", "parse_source")
-    processes.run(*with_jars)
+    out = shutil.copytree(sample_run, tmp_path / "out")
 
-    def engine(table):
-        return DeltaTable(tmp_path / "delta" / table).history(1)[0]["engineInfo"]
+    def remake(tables, *options):
+        """The engines that wrote the tables, once a run has made them again."""
+        for folder in [out / "parquet", *(out / "delta" / table for table in tables)]:
+            shutil.rmtree(folder)
+        processes.run(processes.discproj, "run", "--output", out, *options)
+        assert results(out) == results(sample_run)
+        commits = (next(DeltaTable(out / "delta" / table).history(1)) for table in tables)
+        return {commit["engineInfo"].split("/")[0].split(":")[0] for commit in commits}
 
-    assert all("Apache-Spark" in engine(table) for table in ("tokens", "alignments", "lexicon"))
-    assert all("delta-rs" in engine(table) for table in ("pairs", "source_parses"))
-    assert results(tmp_path) == results(sample_run)
+    assert remake(["tokens", "candidate_counts"], "--set", "spark.delta_jars=true") == {
+        "Apache-Spark"
+    }
+    assert remake(["projections", "lexicon"]) == {"delta-rs"}
