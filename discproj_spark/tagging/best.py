@@ -18,7 +18,7 @@ USE = Features(crossed=("words", "gap", "stretch", "verbs", "attachment", "mood"
 # Richer context mostly learns where English prefers "when" to "if", which is no change of sense.
 SENSE = Features(plain=("string", "use"))
 
-_USE_EXAMPLES, _SENSE_EXAMPLES = 2000, 300
+USE_EXAMPLES, _SENSE_EXAMPLES = 2000, 300
 """The most examples of one form. More of "and" would cost time and teach nothing new."""
 _FAINT = 0.05
 """Evidence that weighs less than this is not worth the time."""
@@ -93,7 +93,7 @@ def _occurrences(
     for _, document, examples in sample:
         for example in examples:
             entry = entries.get(example.form) if example.system == "best" else None
-            if entry and len(found[entry]) < _USE_EXAMPLES:
+            if entry and len(found[entry]) < USE_EXAMPLES:
                 found[entry].append(Occurrence(Candidate(document, example.tokens, entry), example))
     return dict(found)
 

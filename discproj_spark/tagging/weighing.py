@@ -32,14 +32,14 @@ class Weighing(NamedTuple):
     unlinked: float = 0.03
     """The lack of a link: true connectives are dropped too, if less often than modal particles."""
     unlisted: float = 3.0
-    """A factor for forms that a given list omits, unless they stand as conjunctions."""
+    """A factor for forms that a given list omits. Conjunctions and particles are spared it."""
     particles: bool = True
     """Whether a focus particle is no connective unless it opens a clause and modifies its verb."""
 
     def targets(self, found: Sequence[Occurrence], *, unlisted: bool) -> list[Target]:
         """A target for each occurrence of one form."""
         particle = self.particles and _is_particle(found)
-        return [self._target(*each, particle, unlisted) for each in found]
+        return [self._target(*each, particle, unlisted and not particle) for each in found]
 
     def _target(
         self, candidate: Candidate, example: Example, particle: bool, unlisted: bool
