@@ -92,6 +92,9 @@ def load_config(
         _assign(values, assignment)
     if not values.get("corpus"):
         values = _over_the_sample(values)
+    for key in ("source_parser", "target_parser"):  # A model remembers its parser's folder.
+        if "/" in str(values.get(key)):
+            values[key] = _from_folder(Path.cwd(), values[key])
     if "lang" not in values:
         values["lang"] = _language_of(values["corpus"])
     try:

@@ -1,11 +1,15 @@
+import json
 import os
 import subprocess
 import sys
 from pathlib import Path
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from hypothesis import settings
+
+from discproj_spark.tables import tables
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -64,30 +68,12 @@ def results():
 @pytest.fixture(scope="session")
 def write_run():
     """A function that writes rows as a finished German run. What is not given is empty or null."""
-    import json
-
-    import pyarrow as pa
-
-    from discproj_spark.tables import tables
-
-    def arrow_type(ddl):
-        kind, _, inner = ddl.removesuffix(">").partition("<")
-        if kind == "array":
-            return pa.list_(arrow_type(inner))
-        if kind == "map":
-            return pa.map_(*map(arrow_type, inner.split(", ")))
-        if kind == "struct":
-            fields = (field.split(": ") for field in inner.split(", "))
-            return pa.struct((name, arrow_type(of)) for name, of in fields)
-        aliases = {"int": "int32", "bigint": "int64", "long": "int64", "boolean": "bool"}
-        return pa.type_for_alias(aliases.get(kind, kind))
 
     def write(folder, **rows):
         for name, table in tables().items():
             if table.published:
-                schema = pa.schema((c.name, arrow_type(c.type)) for c in table.columns)
                 (place := folder / "parquet" / name).mkdir(parents=True)
-                content = pa.Table.from_pylist(rows.pop(name, []), schema)
+                content = pa.Table.from_pylist(rows.pop(name, []), table.arrow_schema)
                 pq.write_table(content, place / f"{name}.parquet")
         assert not rows
         (folder / "run.json").write_text(json.dumps({"settings": {"lang": "de"}}))

@@ -46,7 +46,7 @@ def _file(run: Location, name: str) -> Location:
 
 
 def _write(table: StoredTable, draft: Path) -> None:
-    schema = table.arrow_schema().with_metadata({_MARK: table.content_digest})
+    schema = table.table.arrow_schema.with_metadata({_MARK: table.content_digest})
     with pq.ParquetWriter(draft, schema, compression="zstd") as writer:
         for group in _row_groups(table.batches()):
             writer.write_table(pa.Table.from_batches(group, schema))

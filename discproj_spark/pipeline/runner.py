@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import cached_property
 from types import SimpleNamespace
 from typing import cast
@@ -54,7 +55,7 @@ class Runner:
             else:
                 started = time.time()
                 rows = {name: table.rows for name, table in inputs.items()}
-                job = Job(self.spark, _declared(self.config, stage), rows, scratch)
+                job = Job(lambda: self.spark, _declared(self.config, stage), rows, scratch)
                 if stage.by_shard:
                     self._run_by_shard(stage, job, inputs, outputs, stamp)
                 else:
@@ -110,7 +111,7 @@ class Runner:
         self, stage: Stage, job: Job, inputs: Tables, outputs: Tables, stamp: str
     ) -> None:
         started = time.time()
-        with progress(self.spark, stage.name):
+        with progress(self.spark, stage.name) if inputs else nullcontext():
             result = self._apply(stage, job, inputs, None)
             state = State(stamp=stamp, shards=list(result.shards), started=started)
             for name, table in outputs.items():
@@ -152,7 +153,8 @@ class Runner:
     def _apply(self, stage: Stage, job: Job, inputs: Tables, shards: list[str] | None) -> Output:
         if not stage.when(job.config) or shards == []:
             return Output({name: job.table(name, []) for name in stage.writes})
-        set_partitions(self.spark, self.config.spark, len(shards or _shards(inputs)))
+        if inputs:
+            set_partitions(self.spark, self.config.spark, len(shards or _shards(inputs)))
         frames = {
             name: table.read(self.spark, shards if table.table.by_shard else None)
             for name, table in inputs.items()

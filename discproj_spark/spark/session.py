@@ -12,10 +12,12 @@ from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
+from py4j.protocol import Py4JJavaError
 from pyspark import SparkConf, SparkContext
+from pyspark.errors import PySparkRuntimeError
 from pyspark.sql import SparkSession
 
-from discproj_spark.errors import DiscprojError
+from discproj_spark.errors import DiscprojError, InputError
 from discproj_spark.spark.settings import SparkSettings
 
 DELTA_EXTENSION = "io.delta.sql.DeltaSparkSessionExtension"
@@ -73,9 +75,16 @@ def start_session(settings: SparkSettings, *, on_s3: bool = False) -> SparkSessi
     if packages := [delta_package()] * settings.delta_jars + [s3_package()] * on_s3:
         conf["spark.jars.packages"] = ",".join(packages)
     conf |= settings.conf
-    with _output_to_log():
-        SparkContext._ensure_initialized(conf=SparkConf(loadDefaults=False).setAll([*conf.items()]))
-    return _with_delta_if_present(conf)
+    launch = SparkConf(loadDefaults=False).setAll([*conf.items()])
+    try:
+        with _output_to_log():
+            SparkContext._ensure_initialized(conf=launch)
+        return _with_delta_if_present(conf)
+    except (PySparkRuntimeError, Py4JJavaError) as error:
+        raise InputError(
+            f"Spark did not start with the master {settings.master}. The log named above says why. "
+            "Check the [spark] settings, and the network if JARs had to be fetched."
+        ) from error
 
 
 def set_partitions(spark: SparkSession, settings: SparkSettings, shards: int) -> None:

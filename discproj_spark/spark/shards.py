@@ -11,36 +11,26 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
-from pyspark.sql.pandas.types import to_arrow_schema
-from pyspark.sql.types import StructType
 
 from discproj_spark.location import Location
 from discproj_spark.spark.rows import Rows
-from discproj_spark.tables import SHARD, tables
+from discproj_spark.tables import SHARD, tables, with_shard
 
 Row = Mapping[str, Any]
 PAIR = [SHARD, "pair_id"]
 
 
-def map_shards(
-    frame: DataFrame, function: Callable[[Rows], Iterable[Row]], schema: str
-) -> DataFrame:
-    """The rows that `function` makes of each shard, whose pairs it gets in order of `pair_id`.
-
-    `schema` is a table's name or a Spark SQL schema. A `shard` column in it is filled for you.
-    """
-    ddl = tables()[schema].ddl if schema in tables() else schema
-    arrow = arrow_schema(ddl)
+def map_shards(frame: DataFrame, function: Callable[[Rows], Iterable[Row]], name: str) -> DataFrame:
+    """Rows for the named table, made from each shard's pairs in order of `pair_id`."""
+    table = tables()[name]
 
     def apply(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for shard, rows in _whole_shards(batches):
             with collector_paused():
-                made = pa.Table.from_pylist(list(function(Rows(rows))), arrow)
-            if SHARD in arrow.names:
-                made = made.set_column(arrow.names.index(SHARD), SHARD, pa.repeat(shard, len(made)))
-            yield from made.to_batches()
+                made = pa.Table.from_pylist(list(function(Rows(rows))), table.arrow_schema)
+            yield from (with_shard(made, shard) if table.by_shard else made).to_batches()
 
-    return frame.sortWithinPartitions(*PAIR).mapInArrow(apply, ddl)
+    return frame.sortWithinPartitions(*PAIR).mapInArrow(apply, table.ddl)
 
 
 def join_pairs(pairs: DataFrame, *others: DataFrame) -> DataFrame:
@@ -81,13 +71,6 @@ def read_parquet(
         return spark.createDataFrame([], ddl)
     reader = spark.read.schema(ddl).options(__globPaths__=False, **options)
     return reader.parquet(*(file.for_spark for file in files))
-
-
-def arrow_schema(ddl: str) -> pa.Schema:
-    """Arrow's version of a Spark SQL schema. Needs a running session."""
-    schema = StructType.fromDDL(ddl)
-    assert isinstance(schema, StructType)
-    return to_arrow_schema(schema)
 
 
 @contextmanager

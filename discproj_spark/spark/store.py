@@ -65,17 +65,11 @@ class StoredTable:
 
     def batches(self) -> Iterator[pa.RecordBatch]:
         """The rows in the corpus's order, streamed through the driver without Spark."""
-        schema = self.arrow_schema()
+        schema = self.table.arrow_schema
         for file in self.files(self.state.shards if self.state and self.table.by_shard else None):
             with file.filesystem.open_input_file(file.path) as content:
                 for batch in pq.ParquetFile(content).iter_batches(columns=schema.names):
                     yield batch.cast(schema)
-
-    def arrow_schema(self) -> pa.Schema:
-        """The columns of the table's files, which leave out the shard."""
-        assert self._log
-        fields = pa.schema(self._log.schema().to_arrow())
-        return pa.schema(field for field in fields if field.name != SHARD)
 
     def read(self, spark: SparkSession, shards: Sequence[str] | None = None) -> DataFrame:
         """The rows, or those of some shards."""

@@ -17,11 +17,12 @@ from pyspark.sql import DataFrame
 from discproj_spark.errors import InputError
 from discproj_spark.formats.corpus import Pair, Rejection, expand, read_corpus
 from discproj_spark.location import Location
-from discproj_spark.spark.shards import Row, arrow_schema, read_parquet
+from discproj_spark.spark.shards import Row, read_parquet
 from discproj_spark.stages.stage import Job, Output, stage
-from discproj_spark.tables import SHARD, tables
+from discproj_spark.tables import tables, with_shard
 
 _OWN_COLUMNS = ("document", "speaker", "original_language")
+_PROGRESS_EVERY = 100
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +41,8 @@ def ingest(job: Job) -> Output:
         if pairs := [_row(corpus, line) for line in lines if isinstance(line, Pair)]:
             shards.append(hashlib.sha256(repr(pairs).encode()).hexdigest()[:16])
             kept.add(pairs, shards[-1])
+            if len(shards) % _PROGRESS_EVERY == 0:
+                log.info("%-16s at line %s of %s", "ingest", f"{lines[-1].line:,}", corpus)
     why = "; ".join(f"{count:,} × {reason}" for reason, count in reasons.most_common(3))
     if not shards:
         raise InputError(f"The corpus has no usable sentence pair: {why or 'it is empty'}.")
@@ -80,17 +83,16 @@ class _Draft:
     """A table that grows file by file where the executors can read it."""
 
     def __init__(self, job: Job, table: str) -> None:
-        self._job, self._folder, self._ddl = job, job.scratch / table, tables()[table].ddl
-        self._schema = arrow_schema(self._ddl)
+        self._job, self._folder, self._table = job, job.scratch / table, tables()[table]
         self._files: list[Location] = []
         self._folder.make_folder()
 
     def add(self, rows: Iterable[Row], shard: str | None = None) -> None:
-        table = pa.Table.from_pylist(list(rows), self._schema)
-        if shard:
-            table = table.drop_columns(SHARD).append_column(SHARD, pa.repeat(shard, len(table)))
+        table = pa.Table.from_pylist(list(rows), self._table.arrow_schema)
         self._files.append(file := self._folder / f"{len(self._files)}.parquet")
-        pq.write_table(table, file.path, filesystem=file.filesystem)
+        pq.write_table(
+            with_shard(table, shard) if shard else table, file.path, filesystem=file.filesystem
+        )
 
     def read(self) -> DataFrame:
-        return read_parquet(self._job.spark, self._files, self._ddl)
+        return read_parquet(self._job.spark, self._files, self._table.ddl)

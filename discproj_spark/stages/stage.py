@@ -11,7 +11,7 @@ from pyspark.sql import DataFrame, SparkSession
 
 from discproj_spark.config import Config
 from discproj_spark.location import Location
-from discproj_spark.spark.shards import Row, arrow_schema
+from discproj_spark.spark.shards import Row
 from discproj_spark.tables import tables
 
 T = TypeVar("T")
@@ -21,7 +21,7 @@ T = TypeVar("T")
 class Job:
     """What a stage gets besides its tables."""
 
-    spark: SparkSession
+    session: Callable[[], SparkSession]
     config: Config
     """Only the settings that the stage declares can be read."""
     rows: Mapping[str, int]
@@ -29,15 +29,20 @@ class Job:
     scratch: Location
     """A folder for this attempt alone, which the executors can read."""
 
+    @property
+    def spark(self) -> SparkSession:
+        """Started on first use, so that refusing a bad corpus needs no JVM."""
+        return self.session()
+
     def ship(self, model: T) -> Broadcast[T]:
         """Send a model to the executors. Each worker unpickles it once, on first use."""
         return self.spark.sparkContext.broadcast(model)
 
     def table(self, name: str, rows: Iterable[Row]) -> DataFrame:
         """A small table of rows made on the driver."""
-        ddl = tables()[name].ddl
-        made = pa.Table.from_pylist(list(rows), arrow_schema(ddl))
-        return self.spark.createDataFrame(made if len(made) else [], ddl).coalesce(1)
+        table = tables()[name]
+        made = pa.Table.from_pylist(list(rows), table.arrow_schema)
+        return self.spark.createDataFrame(made if len(made) else [], table.ddl).coalesce(1)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,28 @@ from pathlib import Path
 import pytest
 
 
+def run(output, *options, **env):
+    command = [Path(sys.executable).with_name("discproj"), "run", "--output", output, *options]
+    done = subprocess.run(command, env=os.environ | env, capture_output=True, text=True)
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def test_a_bad_master_is_one_message(tmp_path):
+    done = run(tmp_path, "--set", "spark.master=locl")
+    assert done.returncode == 2
+    assert "did not start with the master locl" in done.stderr
+
+
+def test_a_bad_corpus_is_refused_before_spark_starts(tmp_path):
+    (tmp_path / "c.en").write_text("a\nb\nc\n")
+    (tmp_path / "c.de").write_text("A\nB\n")
+    done = run(tmp_path / "out", "--source", tmp_path / "c.en", "--target", tmp_path / "c.de")
+    assert done.returncode == 2
+    assert "3 lines" in done.stderr
+    assert "Spark" not in done.stderr
+
+
 @pytest.mark.parametrize(
     ("banner", "problem"), [(None, "holds none"), ('openjdk version "1.8.0_402"', "is Java 8")]
 )
@@ -14,10 +36,7 @@ def test_a_missing_or_old_java_says_what_to_install(tmp_path, banner, problem):
         (tmp_path / "bin").mkdir()
         (tmp_path / "bin" / "java").write_text(f"#!/bin/sh\necho '{banner}' >&2\n")
         (tmp_path / "bin" / "java").chmod(0o755)
-    command = [Path(sys.executable).with_name("discproj"), "run", "--output", tmp_path / "out"]
-    env = os.environ | {"JAVA_HOME": str(tmp_path)}
-    done = subprocess.run(command, env=env, capture_output=True, text=True, check=False)
+    done = run(tmp_path / "out", JAVA_HOME=str(tmp_path))
     assert done.returncode == 1
     assert problem in done.stderr
     assert "openjdk-17" in done.stderr
-    assert "Traceback" not in done.stderr

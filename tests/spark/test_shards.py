@@ -1,12 +1,14 @@
 import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
+from pyspark.sql.pandas.types import to_arrow_schema
 
 from discproj_spark.spark.rows import Rows
 from discproj_spark.spark.shards import join_pairs, map_shards, sample
+from discproj_spark.tables import Column, Table, tables
 
 
-def test_a_function_sees_whole_shards_in_order(spark):
+def test_a_function_sees_whole_shards_in_order(spark, monkeypatch):
     rows = [(f"s{n % 3}", f"p{n:05}") for n in range(24_000)]  # several Arrow batches each
     pairs = spark.createDataFrame(rows[::-1], "shard string, pair_id string")
     extra = spark.createDataFrame([("s1", "p00001", 5)], "shard string, pair_id string, x int")
@@ -15,9 +17,10 @@ def test_a_function_sees_whole_shards_in_order(spark):
         ids = shard["pair_id"]
         yield {"size": len(ids), "sorted": ids == sorted(ids), "x": sum(filter(None, shard["x"]))}
 
-    schema = "shard string, size int, sorted boolean, x int"
-    found = map_shards(join_pairs(pairs, extra), describe, schema).collect()
-    assert sorted(found) == [("s0", 8000, True, 0), ("s1", 8000, True, 5), ("s2", 8000, True, 0)]
+    columns = Column("size", "int", ""), Column("sorted", "boolean", ""), Column("x", "int", "")
+    monkeypatch.setitem(tables(), "summary", Table("summary", "", columns, by_shard=True))
+    found = map_shards(join_pairs(pairs, extra), describe, "summary").collect()
+    assert sorted(found) == [(8000, True, 0, "s0"), (8000, True, 0, "s2"), (8000, True, 5, "s1")]
 
 
 def test_a_sample_follows_the_seed_and_not_the_partitioning(spark):
@@ -34,3 +37,9 @@ def test_nested_columns_come_back_as_they_went_in(values):
     struct = pa.struct([("number", pa.int32()), ("words", pa.list_(pa.string()))])
     table = pa.table({"column": pa.array(values, pa.list_(struct))})
     assert Rows(table.slice(1))["column"] == [value or [] for value in values[1:]]
+
+
+def test_arrow_schemas_are_what_spark_makes_of_the_same_types(spark):
+    for table in tables().values():
+        empty = spark.createDataFrame([], table.ddl).drop("shard")
+        assert to_arrow_schema(empty.schema) == table.arrow_schema

@@ -81,7 +81,7 @@ def run(stage, job, frames):
 def counted(spark, corpus, shards=2, **settings):
     defaults = {"count": CountSettings(), "induction": InductionSettings(), "lexicon": None}
     config = SimpleNamespace(**defaults | settings, lang="de", match=MatchSettings())
-    job = Job(spark, config, {"pairs": len(corpus), "target_connectives": 1}, scratch=None)
+    job = Job(lambda: spark, config, {"pairs": len(corpus), "target_connectives": 1}, scratch=None)
     frames = tables(job, corpus, shards)
     frames["projections"] = run(project, job, frames).localCheckpoint()
     frames["candidate_counts"] = run(count, job, frames).localCheckpoint()
