@@ -4,13 +4,14 @@ import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from discproj_spark.alignment import hmm
 from discproj_spark.alignment.hmm import Floats, Ints
-from discproj_spark.alignment.links import Alignment, grow_diag_final
+from discproj_spark.alignment.links import Alignment, Link, grow_diag_final
 
 Sentences = Sequence[Sequence[str]]
 """The normalised words of each sentence. None is empty."""
@@ -81,10 +82,7 @@ class Aligner:
         """The links of each pair."""
         for batch in self.vocabulary.batches(source, target):
             found, _ = self.posteriors(batch, self.cells(batch), True)
-            first = 0
-            for rows, columns in zip(*np.diff(batch.starts).tolist(), strict=True):
-                yield _decode(*found[:, first : first + rows * columns].reshape(2, rows, columns))
-                first += rows * columns
+            yield from _decode(batch, found)
 
     def to_bytes(self) -> bytes:
         """The parameters as a NumPy archive."""
@@ -103,17 +101,22 @@ class Aligner:
         return cls(vocabulary, firsts, partners, table, (source_null, target_null), jumps)
 
 
-def _decode(of_source: Floats, of_target: Floats) -> Alignment:
-    """Link each word to its likeliest partner where that is more likely than not."""
-    forward, backward = _cells(of_target > 0.5), _cells(of_source > 0.5)
-    refined = grow_diag_final(forward, backward)
-    agreed = of_source * of_target
-    kept = sorted(_cells(agreed > _LIKELY).union(refined))
-    return Alignment(
-        sorted(forward & backward), refined, {link: agreed.item(link) for link in kept}
-    )
+def _decode(batch: Batch, found: Floats) -> Iterator[Alignment]:
+    """Each direction chooses the links that are more likely than not."""
+    rows, columns = np.diff(batch.starts)
+    firsts = np.append(0, np.cumsum(rows * columns))
+    agreed = found[0] * found[1]
 
+    def by_pair(cells: Ints) -> Iterator[list[tuple[Link, float]]]:
+        pairs = np.searchsorted(firsts, cells, side="right") - 1
+        sources, targets = np.divmod(cells - firsts[pairs], columns[pairs])
+        links = zip(sources.tolist(), targets.tolist(), strict=True)
+        weighted = list(zip(links, agreed[cells].tolist(), strict=True))
+        return (weighted[a:b] for a, b in pairwise(np.searchsorted(cells, firsts).tolist()))
 
-def _cells(chosen: np.ndarray) -> set[tuple[int, int]]:
-    rows, columns = chosen.nonzero()
-    return set(zip(rows.tolist(), columns.tolist(), strict=True))
+    chosen = found[1] > 0.5, found[0] > 0.5, agreed > _LIKELY
+    for pair in zip(*(by_pair(np.flatnonzero(each)) for each in chosen), strict=True):
+        forward, backward, likely = map(dict, pair)
+        refined, either = grow_diag_final(forward.keys(), backward.keys()), forward | backward
+        likely.update((link, either[link]) for link in refined if link not in likely)
+        yield Alignment(sorted(forward.keys() & backward), refined, dict(sorted(likely.items())))

@@ -1,9 +1,12 @@
 """The numba kernels: forward-backward in one direction, and both directions over a batch.
 
 A batch is flat. Sentence pair `n` owns `starts[n]:starts[n + 1]` of each array over words, and
-a source-by-target block of each array over cells. Nothing is cached on disk, since an executor
-may have nowhere to write.
+a source-by-target block of each array over cells.
 """
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
 
 import numpy as np
 from numba import njit
@@ -17,10 +20,17 @@ NULL = 0.2
 
 Floats = NDArray[np.floating]
 Ints = NDArray[np.integer]
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 _NEGLIGIBLE = 1e-7  # A link this unlikely is not worth a write to memory.
 
-kernel = njit(nogil=True, fastmath=True, error_model="numpy")
+
+def kernel(function: Function) -> Function:
+    """The function compiled, and cached on disk unless there is nowhere to write."""
+    compiled: Any = njit(nogil=True, fastmath=True, error_model="numpy")(function)
+    with suppress(RuntimeError):
+        compiled.enable_caching()
+    return compiled
 
 
 @kernel
@@ -94,8 +104,9 @@ def _ibm1_posteriors(emit: Floats, emit_null: Floats) -> Floats:
         total = emit_null[j] * length * NULL / (1 - NULL)
         for i in range(length):
             total += emit[j, i]
+        share = 1 / total
         for i in range(length):
-            linked[j, i] = emit[j, i] / total
+            linked[j, i] = emit[j, i] * share
     return linked
 
 
@@ -119,13 +130,14 @@ def both_directions(
     for pair in range(len(starts[0]) - 1):
         rows = starts[0][pair + 1] - starts[0][pair]
         columns = starts[1][pair + 1] - starts[1][pair]
+        block = cells[first : first + rows * columns].reshape(rows, columns)
+        emits = np.empty((rows, columns)), np.empty((columns, rows))
+        for s in range(rows):
+            for t in range(columns):
+                row = np.uint32(block[s, t])
+                emits[0][s, t], emits[1][t, s] = table[row, 0], table[row, 1]
         for side in range(2):
-            steps, length = (columns, rows) if side else (rows, columns)
-            step_stride, stride = (1, columns) if side else (columns, 1)
-            emit = np.empty((steps, length))
-            for j in range(steps):
-                for i in range(length):
-                    emit[j, i] = table[cells[first + j * step_stride + i * stride], side]
+            emit, length = emits[side], emits[side].shape[1]
             emit_null = nulls[side][starts[side][pair] : starts[side][pair + 1]]
             if use_jumps:
                 if (side, length) not in moves:
@@ -133,9 +145,10 @@ def both_directions(
                 linked = posteriors(emit, emit_null, moves[side, length], jump_counts[side])
             else:
                 linked = _ibm1_posteriors(emit, emit_null)
-            for j in range(steps):
-                for i in range(length):
-                    found[side, first + j * step_stride + i * stride] = linked[j, i]
+            into = found[side, first : first + rows * columns]
+            for s in range(rows):
+                for t in range(columns):
+                    into[np.uint32(s * columns + t)] = linked[t, s] if side else linked[s, t]
         first += rows * columns
     return found, jump_counts
 
@@ -154,15 +167,21 @@ def look_up(
     cells = np.empty(size, np.int32)
     cell = 0
     for n in range(len(starts[0]) - 1):
+        targets = words[1][starts[1][n] : starts[1][n + 1]]
         for source in words[0][starts[0][n] : starts[0][n + 1]]:
-            for target in words[1][starts[1][n] : starts[1][n + 1]]:
-                row, left = firsts[source], firsts[source + 1] - firsts[source]
-                while left > 1:
-                    half = left // 2
-                    row += half if partners[row + half] <= target else 0
-                    left -= half
-                cells[cell] = row if left and partners[row] == target else len(partners)
-                cell += 1
+            # One binary search for each target, in lockstep, so that their cache misses overlap.
+            rows = cells[cell : cell + len(targets)]
+            rows[:] = firsts[source]
+            left = firsts[source + 1] - firsts[source]
+            while left > 1:
+                half = left // 2
+                for j in range(len(targets)):
+                    rows[j] += half * (partners[np.uint32(rows[j] + half)] <= targets[j])
+                left -= half
+            for j in range(len(targets)):
+                if not left or partners[rows[j]] != targets[j]:
+                    rows[j] = len(partners)
+            cell += len(targets)
     return cells
 
 

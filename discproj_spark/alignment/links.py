@@ -44,11 +44,13 @@ def grow_diag_final(forward: Set[Link], backward: Set[Link], *, both: bool = Fal
             sources.add(source)
             targets.add(target)
 
+    union = links | disputed
     steps = sorted(
-        ((source - down, target - right), order, (source, target))
+        (near, order, (source, target))
         for source, target in disputed
+        if source not in sources or target not in targets
         for order, (down, right) in enumerate(_NEIGHBOURS)
-        if (near := (source - down, target - right)) in links or near in disputed
+        if (near := (source - down, target - right)) in union
     )
     size = 0
     while size < len(links):

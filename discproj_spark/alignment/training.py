@@ -3,8 +3,9 @@ by the product of their posteriors. It has no randomness, and any number of thre
 same result.
 """
 
+from collections import Counter
 from concurrent.futures import Executor, ThreadPoolExecutor
-from itertools import repeat
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -33,7 +34,11 @@ def train_aligner(
 
 
 def _stems(sentences: Sentences, prefix: int) -> list[str]:
-    return sorted({word[:prefix] for word in set().union(*sentences)})
+    """Commonest first, which keeps the table's busiest rows together in memory."""
+    counts: Counter[str] = Counter()
+    for word, count in Counter(chain.from_iterable(sentences)).items():
+        counts[word[:prefix]] += count
+    return sorted(counts, key=lambda stem: (-counts[stem], stem))
 
 
 def _uniform(vocabulary: Vocabulary, batches: list[Batch], pool: Executor) -> Aligner:
