@@ -12,7 +12,7 @@ from pyspark.sql import DataFrame, SparkSession
 from discproj_spark.config import Config
 from discproj_spark.location import Location
 from discproj_spark.spark.shards import Row
-from discproj_spark.tables import tables
+from discproj_spark.tables import SHARD, tables
 
 T = TypeVar("T")
 
@@ -41,7 +41,8 @@ class Job:
     def table(self, name: str, rows: Iterable[Row]) -> DataFrame:
         """A small table of rows made on the driver."""
         table = tables()[name]
-        made = pa.Table.from_pylist(list(rows), table.arrow_schema)
+        schema = pa.schema([*table.arrow_schema, *[(SHARD, pa.string())] * table.by_shard])
+        made = pa.Table.from_pylist(list(rows), schema)
         return self.spark.createDataFrame(made if len(made) else [], table.ddl).coalesce(1)
 
 

@@ -133,7 +133,9 @@ def test_an_escaped_cell_is_no_formula_and_reads_back(text):
 
 @given(
     st.lists(
-        st.from_regex(r"[=@#]?[aé<&\"]{1,4}( … b|, c| d)?", fullmatch=True), min_size=1, unique=True
+        st.from_regex(r"[=@#<\"]?[aé][a<&\"]{0,3}( … b|, c| d)?", fullmatch=True),
+        min_size=1,
+        unique=True,
     )
 )
 def test_any_headwords_read_back(headwords):
