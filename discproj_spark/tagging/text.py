@@ -17,8 +17,8 @@ from discproj_spark.text.tokenise import tokeniser
 if TYPE_CHECKING:
     from discproj_spark.text.parser import Parser
 
-BLOCK = 50_000
-"""The most characters of new text in a block."""
+BLOCK = 12_000
+"""The most characters of new text in a block. The parser is slower on larger ones."""
 
 _CONTEXT = 2_000
 _CUTS = [

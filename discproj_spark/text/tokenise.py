@@ -21,10 +21,11 @@ class Tokeniser:
     def __init__(self, lang: str) -> None:
         import spacy
 
+        vocab = spacy.Vocab()  # A language's own would work out each new word's shape and flags.
         try:
-            self._rules = spacy.blank(lang).tokenizer
+            self._rules = spacy.blank(lang, vocab=vocab).tokenizer
         except ImportError:  # a language that spaCy has no rules for
-            self._rules = spacy.blank("xx").tokenizer
+            self._rules = spacy.blank("xx", vocab=vocab).tokenizer
         self._tokens_of = lru_cache(maxsize=1 << 18)(self._split)
 
     def __call__(self, text: str) -> Document:

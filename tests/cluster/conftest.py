@@ -12,6 +12,8 @@ from pathlib import Path
 import pytest
 
 PROJECT = Path(__file__).parents[2]
+# These JVMs live for seconds, too briefly for the optimising compiler to pay.
+ENV = {"SPARK_LOCAL_IP": "127.0.0.1", "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1"}
 
 
 class Processes:
@@ -29,7 +31,7 @@ class Processes:
             process = subprocess.Popen(
                 list(map(str, command)),
                 cwd=cwd,
-                env=os.environ | {"SPARK_LOCAL_IP": "127.0.0.1"} | (env or {}),
+                env=os.environ | ENV | (env or {}),
                 stdin=subprocess.DEVNULL,
                 stdout=file,
                 stderr=subprocess.STDOUT,
