@@ -1,7 +1,5 @@
 """A master and two workers, with nothing of ours but the packed environment."""
 
-import os
-import signal
 from pathlib import Path
 
 import psutil
@@ -38,9 +36,10 @@ def test_a_submitted_job_survives_a_killed_executor(processes, tmp_path, sample_
     )
     processes.wait_for(lambda: "777 tokens" in job.log.read_text(), job)
     processes.wait_for(lambda: any(tmp_path.glob("out/.discproj/drafts/parse_source/*/*")), job)
-    (executor,) = psutil.Process(workers[0].pid).children()
-    pythons = [child.cmdline()[0] for child in executor.children()]
-    os.kill(executor.pid, signal.SIGKILL)
+    children = (child for worker in workers for child in psutil.Process(worker.pid).children())
+    executors = [child for child in children if child.name() == "java"]
+    pythons = [child.cmdline()[0] for executor in executors for child in executor.children()]
+    executors[0].kill()
 
     assert "Lost executor" in processes.finish(job)
     assert "./env/bin/python" in pythons
