@@ -119,6 +119,13 @@ def test_europarl_tsv_has_its_texts_in_the_order_of_its_name(rows, write):
     assert {"document": "ep-09-01-12", "original_language": "de"}.items() <= pair.metadata.items()
 
 
+@pytest.mark.parametrize("pairs", [PAIRS, PAIRS[:1]])
+@pytest.mark.parametrize("line", ["{de}\t{en}\tep-09-01-12\t1\t4\tRoe\tEN", "en\tde\t{en}\t{de}"])
+def test_a_language_in_the_metadata_makes_no_header(rows, write, line, pairs):
+    saved = "".join(line.format(en=en, de=de) + "\n" for en, de in pairs)
+    assert texts(rows(path=write("c.tsv", saved))) == pairs
+
+
 def test_columns_can_be_named_or_numbered(rows, write):
     path = write("c.tsv", "a\tb\tc\nOui\tJa\tYes\n")
     assert texts(rows(path=path, columns=["c", "b"])) == [("Yes", "Ja")]

@@ -11,6 +11,7 @@ from discproj_spark.formats.corpus.languages import STOP_WORDS, language_code, s
 from discproj_spark.formats.corpus.settings import Corpus
 
 _FILLERS = re.compile(r"\b(text|sentence|segment|translation)\b")
+_SEVERAL_WORDS = re.compile(r"[^\W\d]\S* +\S*[^\W\d]|[\u0e00-\u9fff]")
 _ROLES = ({"source", "src"}, {"target", "tgt", "trg"})
 _SYNONYMS = {
     "document": "doc doc_id docid document_id file file_id",
@@ -47,11 +48,13 @@ def _label(name: str) -> str:
     return language_code(words[0]) if len(words) == 1 or regional else ""
 
 
-def is_header(cells: Sequence[str], lang: str, corpus: Corpus) -> bool:
-    """Whether the row names the columns."""
+def is_header(cells: Sequence[str], sample: Sequence[Sequence[str]], corpus: Corpus) -> bool:
+    """Whether the row names the columns. An "EN" beside two columns of prose is only metadata."""
     if named := [column for column in corpus.columns or () if isinstance(column, str)]:
         return set(named) <= {cell.strip() for cell in cells}
-    labels = [_label(cell) for cell in cells if len(cell) < 30]
+    labels = [_label(cell) if len(cell) < 30 else "" for cell in cells]
+    if len(prose := _prose_columns(sample)) > 1:
+        labels = [label for i, label in enumerate(labels) if i in prose]
     return "en" in labels or all(role.intersection(labels) for role in _ROLES)
 
 
@@ -63,8 +66,7 @@ def text_columns(
     if corpus.columns:
         english, other = (_given(column, names, width, corpus) for column in corpus.columns)
         return english, other
-    columns = [[row[i] for row in sample if i < len(row)] for i in range(width)]
-    prose = [i for i, cells in enumerate(columns) if _is_prose(cells)]
+    prose = _prose_columns(sample)
     labels = list(map(_label, names))
     if "en" in labels:
         english = labels.index("en")
@@ -78,7 +80,7 @@ def text_columns(
         roles = [i for role in _ROLES for i, label in enumerate(labels) if label in role]
         candidates = roles if len(roles) == 2 else prose if len(prose) > 1 else range(width)
         if len(candidates) > 1:
-            return _english_first(candidates[0], candidates[1], columns, lang, corpus)
+            return _english_first(candidates[0], candidates[1], sample, lang, corpus)
     raise InputError(
         f"{corpus.path}: cannot tell the columns for en and {lang} among "
         f"{', '.join(names) or 'its one column'}. Check --lang, or set the corpus's `columns`."
@@ -96,17 +98,24 @@ def _given(column: str | int, names: Sequence[str], width: int, corpus: Corpus) 
     )
 
 
-def _is_prose(cells: list[str]) -> bool:
-    """Whether most cells hold several words, as ids, scores and codes do not."""
-    return 2 * sum(
-        bool(re.search(r"[^\W\d]\S* +\S*[^\W\d]|[\u0e00-\u9fff]", c[:200])) for c in cells
-    ) > len(cells)
+def _column(sample: Sequence[Sequence[str]], index: int) -> list[str]:
+    return [row[index] for row in sample if index < len(row)]
+
+
+def _prose_columns(sample: Sequence[Sequence[str]]) -> list[int]:
+    """Those in which most cells hold several words, as ids, scores and codes do not."""
+    columns = (_column(sample, i) for i in range(max(map(len, sample), default=0)))
+    return [
+        i
+        for i, cells in enumerate(columns)
+        if 2 * sum(bool(_SEVERAL_WORDS.search(cell[:200])) for cell in cells) > len(cells)
+    ]
 
 
 def _english_first(
-    one: int, other: int, columns: list[list[str]], lang: str, corpus: Corpus
+    one: int, other: int, sample: Sequence[Sequence[str]], lang: str, corpus: Corpus
 ) -> tuple[int, int]:
-    first, second = (share_of(STOP_WORDS, columns[i]) for i in (one, other))
+    first, second = (share_of(STOP_WORDS, _column(sample, i)) for i in (one, other))
     named_second = f"{lang}-en" in Path(corpus.path or "").name
     if second > 2 * first or (named_second and first <= 2 * second):
         log.info("%s: column %d is the English one", corpus.path, other + 1)

@@ -38,14 +38,12 @@ def read_delimited(path: str, corpus: Corpus, lang: str, limits: Limits) -> Iter
     head = list(islice(rows, _SAMPLE))
     names: list[str] = []
     for index, (_, cells) in enumerate(head[:_TITLE_ROWS]):
-        if cells and sum(bool(cell.strip()) for cell in cells) > 1:
-            if is_header(cells, lang, corpus):
-                names, head = [cell.strip() for cell in cells], head[index + 1 :]
-            elif not any(is_header(c or [], lang, corpus) for _, c in head[index:_TITLE_ROWS]):
-                break
-            if names:
-                break
-    sample = [cells for _, cells in head if cells and len(cells) > 1 and "".join(cells).strip()]
+        below = head[index + 1 :]
+        several = sum(bool(cell.strip()) for cell in cells or ()) > 1
+        if cells and several and is_header(cells, _filled(below) or [cells], corpus):
+            names, head = [cell.strip() for cell in cells], below
+            break
+    sample = _filled(head)
     if not sample and any(cells and "".join(cells).strip() for _, cells in head):
         raise InputError(
             f"{path} has one column. Separate the two sides by a tab or by |||, or give a file "
@@ -55,6 +53,10 @@ def read_delimited(path: str, corpus: Corpus, lang: str, limits: Limits) -> Iter
     if not names and sample and re.match(r"(.*/)?ep-\d\d-", "".join(sample[0][2:3])):
         names = _EUROPARL
     yield from _rows(chain(head, rows), names, english, other)
+
+
+def _filled(rows: list[Cells]) -> list[list[str]]:
+    return [cells for _, cells in rows if cells and len(cells) > 1 and "".join(cells).strip()]
 
 
 def _rows(rows: Iterable[Cells], names: list[str], english: int, other: int) -> Iterator[Row]:
