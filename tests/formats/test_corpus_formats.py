@@ -92,7 +92,9 @@ def test_any_pairs_survive_every_format(rows, pairs):
     [
         "en\tde\n" + FORMATS["c.tsv"](PAIRS),
         "\ufeffMy corpus\t\r\n\t\r\n English \tDeutsch\r\n" + FORMATS["c.tsv"](PAIRS) + "\t\r\n",
+        "en text\tde text\n" + FORMATS["c.tsv"](PAIRS),
         "source_text\ttarget_text\n" + FORMATS["c.tsv"](PAIRS),
+        "Original\tGerman\n" + FORMATS["c.tsv"](PAIRS),
         "Exported\tyesterday\nde-DE\ten-GB\n" + "".join(f"{de}\t{en}\n" for en, de in PAIRS),
         "".join(f"{de}\t{en}\n" for en, de in PAIRS),
         "".join(f"0.9\t{en}\t17\t{de}\n" for en, de in PAIRS),
@@ -104,6 +106,21 @@ def test_any_pairs_survive_every_format(rows, pairs):
 )
 def test_tables_as_people_save_them(rows, write, saved):
     assert texts(rows(path=write("c.tsv", saved))) == PAIRS
+
+
+@pytest.mark.parametrize("broken", [(0,), (1,), (0, 1)])
+def test_a_spreadsheet_cell_may_span_lines(rows, write, broken):
+    first = [
+        text.replace(", ", ",\n\n") if i in broken else text for i, text in enumerate(PAIRS[0])
+    ]
+    found = rows(path=write("c.tsv", delimited([first, *PAIRS * 2], "\t")))
+    assert texts(found) == [PAIRS[0], *PAIRS * 2]
+    assert [pair.line for pair in found[:2]] == [1, 2 + 2 * len(broken)]
+
+
+def test_a_quotation_over_several_rows_joins_none(rows, write):
+    pairs = [('"We stay.', '"Wir bleiben.'), ("It rains.", "Es regnet."), ('So."', 'Also."')]
+    assert texts(rows(path=write("c.tsv", FORMATS["c.tsv"](pairs)))) == pairs
 
 
 def test_further_columns_are_metadata(rows, write):
@@ -124,6 +141,15 @@ def test_europarl_tsv_has_its_texts_in_the_order_of_its_name(rows, write):
 def test_a_language_in_the_metadata_makes_no_header(rows, write, line, pairs):
     saved = "".join(line.format(en=en, de=de) + "\n" for en, de in pairs)
     assert texts(rows(path=write("c.tsv", saved))) == pairs
+
+
+@pytest.mark.parametrize(
+    ("lang", "short"),
+    [("fr", ("In fact", "En fait")), ("it", ("It is", "Sì")), ("no", ("No.", "Nei."))],
+)
+def test_a_short_sentence_makes_no_header(rows, write, lang, short):
+    pairs = [*PAIRS, short, *PAIRS]
+    assert texts(rows(lang, path=write("c.tsv", FORMATS["c.tsv"](pairs)))) == pairs
 
 
 def test_columns_can_be_named_or_numbered(rows, write):
@@ -155,6 +181,7 @@ def test_bad_rows_are_rejected_one_by_one(rows, write):
         ("c.txt", "Only one side.\nAnd no more.\n", "has one column"),
         ("c.tsv", "en\tfr\nGood day\tBon jour\n", "columns for en and de"),
         ("c.tsv", "English\tFrench\nGood day\tBon jour\n", "columns for en and de"),
+        ("c.tsv", "de\tspeaker\nGuten Tag\tRoe\n", "columns for en and de"),
         ("c.csv", 'a,A\n"b,B\nc,C\n', "line 2"),
         ("c.tsv", "a\tA\rb\tB\r", "CR alone"),
         ("c.jsonl", "no JSON\n", "not JSON Lines"),

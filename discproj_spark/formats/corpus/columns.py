@@ -43,19 +43,23 @@ def metadata_of(fields: Iterable[tuple[str, object]]) -> dict[str, str]:
 
 def _label(name: str) -> str:
     """What a column's name says of its text: "de" for "German text", "source" for "Source"."""
+    if re.search(r"[.,!?]\s*$|^\W*\w\w [a-z]{2,4}\W*$", _FILLERS.sub("", name)):
+        return ""  # A short sentence, such as "No." or "En fait".
     words = _FILLERS.sub("", re.sub(r"[\W_]+", " ", name.lower())).split()
     regional = len(words) == 2 and len(words[1]) in (2, 4) and words[1] not in ("id", "lang")
     return language_code(words[0]) if len(words) == 1 or regional else ""
 
 
-def is_header(cells: Sequence[str], sample: Sequence[Sequence[str]], corpus: Corpus) -> bool:
+def is_header(
+    cells: Sequence[str], sample: Sequence[Sequence[str]], lang: str, corpus: Corpus
+) -> bool:
     """Whether the row names the columns. An "EN" beside two columns of prose is only metadata."""
     if named := [column for column in corpus.columns or () if isinstance(column, str)]:
         return set(named) <= {cell.strip() for cell in cells}
     labels = [_label(cell) if len(cell) < 30 else "" for cell in cells]
     if len(prose := _prose_columns(sample)) > 1:
         labels = [label for i, label in enumerate(labels) if i in prose]
-    return "en" in labels or all(role.intersection(labels) for role in _ROLES)
+    return "en" in labels or lang in labels or all(role.intersection(labels) for role in _ROLES)
 
 
 def text_columns(
@@ -70,7 +74,7 @@ def text_columns(
     labels = list(map(_label, names))
     if "en" in labels:
         english = labels.index("en")
-        others = [i for i, label in enumerate(labels) if label == language_code(lang)]
+        others = [i for i, label in enumerate(labels) if label == lang]
         others = others or [
             i for i in prose if i != english and len("".join(labels[i : i + 1])) != 2
         ]
@@ -78,7 +82,8 @@ def text_columns(
             return english, others[0]
     else:
         roles = [i for role in _ROLES for i, label in enumerate(labels) if label in role]
-        candidates = roles if len(roles) == 2 else prose if len(prose) > 1 else range(width)
+        unnamed = () if lang in labels else range(width)
+        candidates = roles if len(roles) == 2 else prose if len(prose) > 1 else unnamed
         if len(candidates) > 1:
             return _english_first(candidates[0], candidates[1], sample, lang, corpus)
     raise InputError(

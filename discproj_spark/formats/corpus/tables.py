@@ -1,46 +1,33 @@
 """Corpora with a pair a row: delimited text, JSON Lines and Parquet."""
 
-import csv
 import json
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from pathlib import Path
-from statistics import mode
 from typing import Any
 
 from discproj_spark.errors import InputError
+from discproj_spark.formats.corpus.cells import Cells, longest_row, read_cells
 from discproj_spark.formats.corpus.columns import is_header, metadata_of, text_columns
 from discproj_spark.formats.corpus.moses import MARKUP, after_markup
 from discproj_spark.formats.corpus.rows import Pair, Reason, Rejection, Row
 from discproj_spark.formats.corpus.settings import Corpus, Limits
-from discproj_spark.formats.streams import suffix
 
 _SAMPLE, _TITLE_ROWS = 200, 10
-_SEPARATORS = {"tsv": "\t", "fast_align": "|||"}
-_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
-_CELL = re.compile(r'(?<![^\t])("(?:[^"]|"")*+"|[^\t]*)(?![^\t])')  # It may quote a tab.
 _EUROPARL = [
     "", "", "document", "chapter", "speaker_id", "speaker", "original_language", "affiliation"
 ]  # fmt: skip
 
-Cells = tuple[int, list[str] | None]
-"""A line's number and its cells, or None where the line is above the limit."""
-
-
-def _longest_row(limits: Limits) -> int:
-    return 12 * limits.characters  # Two sides, in JSON's six characters a letter.
-
 
 def read_delimited(path: str, corpus: Corpus, lang: str, limits: Limits) -> Iterator[Row]:
     """A row for each line below the header, if there is one."""
-    rows = _cells(path, corpus, limits)
+    rows = read_cells(path, corpus, limits)
     head = list(islice(rows, _SAMPLE))
     names: list[str] = []
     for index, (_, cells) in enumerate(head[:_TITLE_ROWS]):
         below = head[index + 1 :]
         several = sum(bool(cell.strip()) for cell in cells or ()) > 1
-        if cells and several and is_header(cells, _filled(below) or [cells], corpus):
+        if cells and several and is_header(cells, _filled(below) or [cells], lang, corpus):
             names, head = [cell.strip() for cell in cells], below
             break
     sample = _filled(head)
@@ -86,75 +73,12 @@ def _rows(rows: Iterable[Cells], names: list[str], english: int, other: int) -> 
             yield Pair(number, cells[english], cells[other], context | extra)
 
 
-def _cells(path: str, corpus: Corpus, limits: Limits) -> Iterator[Cells]:
-    longest = _longest_row(limits)
-    rest = corpus.lines(path, limits, longest)
-    head = list(islice(rest, _SAMPLE))
-    lines = chain(head, rest)
-    filled = [line for line in head if line.strip() and not MARKUP.match(line)]
-    separator = _separator(filled, corpus.format, suffix(Path(path)) == ".csv")
-    if separator in ",;" or _all_quoted(filled, separator):
-        reader = csv.reader(
-            (f"{line}\n".replace("\r", " ") for line in lines), delimiter=separator, strict=True
-        )
-        start = 1
-        try:
-            for cells in reader:
-                yield start, cells if sum(map(len, cells)) + len(cells) <= longest else None
-                start = reader.line_num + 1
-        except csv.Error as error:
-            raise InputError(
-                f"{path}, line {start}: {error}. Close the quotes, or save the file with tabs."
-            ) from error
-    else:
-        usual = mode([line.count(separator) + 1 for line in filled] or [2])
-        for number, line in enumerate(lines, 1):
-            cells = line.split(separator)
-            if len(cells) > usual and len(joined := _CELL.findall(line)) == usual:
-                cells = [
-                    _unquoted(cell.replace("\t", " "), wrapped="\t" in cell) for cell in joined
-                ]
-            elif '""' in line:
-                cells = list(map(_unquoted, cells))
-            yield number, cells if len(line) <= longest else None
-
-
-def _separator(lines: list[str], format: str | None, named_csv: bool) -> str:
-    """The first separator that most lines have. Prose has commas, so those need more evidence."""
-    if format in _SEPARATORS:
-        return _SEPARATORS[format]
-    for separator in () if format else _SEPARATORS.values():
-        if 2 * sum(separator in line for line in lines) >= len(lines):
-            return separator
-
-    def regular_rows(delimiter: str) -> int:
-        widths = [_QUOTED.sub("", line).count(delimiter) for line in lines]
-        return max((widths.count(width) for width in set(widths) - {0}), default=0)
-
-    def unspaced(delimiter: str) -> int:
-        return sum(bool(re.search(delimiter + r'[\w"]', _QUOTED.sub("x", line))) for line in lines)
-
-    best = max(";,", key=lambda delimiter: regular_rows(delimiter) + unspaced(delimiter))
-    return best if format or named_csv or regular_rows(best) > 0.9 * len(lines) > 1 else "\t"
-
-
-def _all_quoted(lines: list[str], separator: str) -> bool:
-    cells = [cell for line in lines for cell in line.split(separator) if re.search(r"[^\d.]", cell)]
-    return len(separator) == 1 and len(lines) > 1 and all(map(_QUOTED.fullmatch, cells))
-
-
-def _unquoted(cell: str, wrapped: bool = False) -> str:
-    """Quotes are text, unless a spreadsheet has wrapped the cell and doubled those inside."""
-    found = _QUOTED.fullmatch(cell)
-    return found[1].replace('""', '"') if found and (wrapped or '""' in found[1]) else cell
-
-
 def read_jsonl(path: str, corpus: Corpus, lang: str, limits: Limits) -> Iterator[Row]:
     """A row for each line that is not blank."""
 
     def records() -> Iterator[tuple[int, Any]]:
-        for number, line in enumerate(corpus.lines(path, limits, _longest_row(limits)), 1):
-            if len(line) > _longest_row(limits):
+        for number, line in enumerate(corpus.lines(path, limits, longest_row(limits)), 1):
+            if len(line) > longest_row(limits):
                 yield number, Reason.LONG_LINE
             elif line.strip():
                 try:
