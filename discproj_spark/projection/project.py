@@ -5,13 +5,12 @@ from functools import lru_cache
 
 from discproj_spark.alignment.links import Link
 from discproj_spark.projection.pair import AlignedPair
-from discproj_spark.text.document import Document, Tokens
+from discproj_spark.text.document import SENTENCE_ENDS, Document, Tokens
 from discproj_spark.text.phrase import phrase_at
 
 CONFIDENT = 0.1
 """The least product of the two directions' posteriors at which a link is believed."""
 
-_SENTENCE_ENDS = frozenset(".!?。！？؟।")
 _CLAUSE_ENDS = frozenset(",;:(-–—，；：،")
 
 
@@ -47,7 +46,7 @@ def position(document: Document, tokens: Tokens) -> str:
     while first and is_mark(document.words[first - 1]):
         first -= 1
     marks = set(document.words[first : tokens[0]])
-    if first == 0 or marks & _SENTENCE_ENDS:
+    if first == 0 or marks & SENTENCE_ENDS:
         return "sentence-initial"
     is_aside = marks == {","} and document.words[tokens[-1] + 1 : tokens[-1] + 2] == [","]
     return "clause-initial" if marks & _CLAUSE_ENDS and not is_aside else "medial"

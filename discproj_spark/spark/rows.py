@@ -31,8 +31,8 @@ class Rows:
 
     def documents(self, side: str) -> list[Document]:
         """From the columns of `tokens`, and of the side's parses where they are joined in."""
-        columns = (self[f"{side}_{name}"] for name in ("text", "words", "starts", "ends"))
-        documents = list(map(Document, *columns))
+        offsets = (self._if_selected(f"{side}_{name}") for name in ("starts", "ends"))
+        documents = list(map(Document, self[f"{side}_text"], self[f"{side}_words"], *offsets))
         if f"{side}_heads" in self.table.column_names:
             names = ("tags", "pos", "morphs", "labels", "heads")
             parses = map(Parse, *(self[f"{side}_{name}"] for name in names))
@@ -41,11 +41,9 @@ class Rows:
         return documents
 
     def alignments(self) -> list[Alignment]:
-        """From the columns of `alignments`. Those that were not selected stay empty."""
-        intersections, refined, posteriors = (
-            self[name] if name in self.table.column_names else [[]] * len(self)
-            for name in ("intersection", "grow_diag_final", "posteriors")
-        )
+        """From the columns of `alignments`."""
+        names = ("intersection", "grow_diag_final", "posteriors")
+        intersections, refined, posteriors = map(self._if_selected, names)
         by_link = [{(s, t): posterior for s, t, posterior in links} for links in posteriors]
         return list(map(Alignment, intersections, refined, by_link))
 
@@ -60,6 +58,10 @@ class Rows:
         """From `tokens`, `alignments` and the source's connectives, joined."""
         sides = self.documents("source"), self.documents("target")
         return list(map(AlignedPair, *sides, self.alignments(), self.connectives("source")))
+
+    def _if_selected(self, column: str) -> list[Any]:
+        """Offsets and links are dear to send, so a stage drops those that it does not need."""
+        return self[column] if column in self.table.column_names else [[]] * len(self)
 
 
 def _to_python(array: pa.Array) -> list[Any]:

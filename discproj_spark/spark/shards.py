@@ -1,11 +1,10 @@
 """Running Python over a table one whole shard at a time, and drawing samples from a table."""
 
-import gc
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from functools import reduce
 from itertools import groupby
 from typing import Any
+from uuid import uuid4
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,6 +12,7 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from discproj_spark.location import Location
+from discproj_spark.spark.garbage import collector_paused, spare_survivors
 from discproj_spark.spark.rows import Rows
 from discproj_spark.tables import SHARD, tables, with_shard
 
@@ -22,13 +22,14 @@ PAIR = [SHARD, "pair_id"]
 
 def map_shards(frame: DataFrame, function: Callable[[Rows], Iterable[Row]], name: str) -> DataFrame:
     """Rows for the named table, made from each shard's pairs in order of `pair_id`."""
-    table = tables()[name]
+    table, step = tables()[name], uuid4()
 
     def apply(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for shard, rows in _whole_shards(batches):
             with collector_paused():
                 made = pa.Table.from_pylist(list(function(Rows(rows))), table.arrow_schema)
             yield from (with_shard(made, shard) if table.by_shard else made).to_batches()
+        spare_survivors(step)
 
     return frame.sortWithinPartitions(*PAIR).mapInArrow(apply, table.ddl)
 
@@ -71,16 +72,6 @@ def read_parquet(
         return spark.createDataFrame([], ddl)
     reader = spark.read.schema(ddl).options(__globPaths__=False, **options)
     return reader.parquet(*(file.for_spark for file in files))
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """A shard or a sample is millions of objects that die together. Seeking cycles is waste."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
 
 
 def _whole_shards(batches: Iterable[pa.RecordBatch]) -> Iterator[tuple[str, pa.Table]]:

@@ -32,7 +32,8 @@ def count(
         for one in counts.count(matcher, zip(shard["pair_id"], shard.pairs(), strict=True)):
             yield vars(one) | {"projected": projected[one.form]}
 
-    pairs = aligned_pairs(tokens, source_connectives, alignments)
+    words = tokens.drop("source_starts", "source_ends", "target_starts", "target_ends")
+    pairs = aligned_pairs(words, source_connectives, alignments)
     return _summed(map_shards(pairs, count_shard, "candidate_counts"))
 
 

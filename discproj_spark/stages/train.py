@@ -8,8 +8,9 @@ import pyarrow.compute as pc
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
+from discproj_spark.spark.garbage import collector_paused
 from discproj_spark.spark.rows import Rows
-from discproj_spark.spark.shards import Row, collector_paused, fetch_rows, join_pairs, one_side
+from discproj_spark.spark.shards import Row, fetch_rows, join_pairs, one_side
 from discproj_spark.stages.label import fetch_lists, ranked, sampled
 from discproj_spark.stages.stage import Job, stage
 from discproj_spark.stages.stored_models import model_rows

@@ -12,10 +12,9 @@ from discproj_spark.tagging.arguments import with_arguments
 from discproj_spark.tagging.candidate import Candidate
 from discproj_spark.tagging.classifier import Classifier
 from discproj_spark.text.connective import Connective
-from discproj_spark.text.document import Document, Tokens
+from discproj_spark.text.document import SENTENCE_ENDS, Document, Tokens
 from discproj_spark.text.phrase import GAP, Match, Matcher, as_form, phrase_at
 
-_FULL_STOPS = frozenset(".!?。！？")
 _BATCH = 256
 
 
@@ -184,7 +183,7 @@ class Tagger:
 
 
 def _crosses_full_stop(document: Document, match: Match) -> bool:
-    return not _FULL_STOPS.isdisjoint(document.words[match.tokens[0] : match.tokens[-1]])
+    return not SENTENCE_ENDS.isdisjoint(document.words[match.tokens[0] : match.tokens[-1]])
 
 
 def _disjoint(

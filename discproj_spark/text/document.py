@@ -13,7 +13,7 @@ Tokens = tuple[int, ...]
 Span = tuple[int, int]
 """Character offsets, `[start, end)`."""
 
-_SENTENCE_ENDS = frozenset(".!?。！？؟।")
+SENTENCE_ENDS = frozenset(".!?。！？؟।")
 
 
 @dataclass
@@ -79,7 +79,7 @@ class Document:
             firsts = self.paragraph_starts + [
                 token
                 for token, (before, word) in enumerate(pairwise(self.words), 1)
-                if before in _SENTENCE_ENDS and not word[0].islower()
+                if before in SENTENCE_ENDS and not word[0].islower()
             ]
         return [range(*bounds) for bounds in pairwise(sorted({0, *firsts, len(self)}))]
 

@@ -17,7 +17,7 @@ from discproj_spark.text.document import Document, Parse
 from discproj_spark.text.parser_models import ensure_installed
 
 _UNUSED = ["ner", "lemmatizer", "trainable_lemmatizer", "senter"]
-_BATCH = 128
+_BATCH = 64
 
 # English pipelines spend a third of their time in a rule component that derives the universal
 # part of speech from the Penn tag. This table does the same for nearly every token.

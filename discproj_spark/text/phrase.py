@@ -9,6 +9,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from discproj_spark.text.document import Document, Tokens, runs
@@ -23,6 +24,7 @@ Part = tuple[str, ...]
 _WRITTEN_GAP = re.compile(r"…|\.(?: ?\.){2,}")
 _PIECE = re.compile(r"['.,-]|[^\s'.,-]+")
 _LOOSE_SPACE = re.compile(r" (?=['.,-])|(?<=['-]) ")
+_START = itemgetter(0)
 
 
 class Match(NamedTuple):
@@ -43,6 +45,7 @@ def parts(phrase: str) -> tuple[Part, ...]:
     return tuple(filter(None, map(pieces, _WRITTEN_GAP.split(phrase))))
 
 
+@lru_cache(maxsize=1 << 16)
 def tidy(phrase: str) -> str:
     """The phrase with regular spaces and gaps, in its own spelling."""
     return GAP.join(_LOOSE_SPACE.sub("", " ".join(part)) for part in parts(phrase))
@@ -55,7 +58,7 @@ def as_form(phrase: str) -> str:
 
 def phrase_at(words: Sequence[str], tokens: Iterable[int]) -> str:
     """The phrase that some tokens make up. Pass a document's `norms` to get its form."""
-    return tidy(GAP.join(" ".join(words[token] for token in run) for run in runs(tokens)))
+    return tidy(GAP.join(" ".join(words[run[0] : run[-1] + 1]) for run in runs(tokens)))
 
 
 class Matcher:
@@ -85,7 +88,7 @@ class Matcher:
             for last in by_last.keys() & places.keys()
             for form, later in by_last[last]
             for first in occurrences
-            if (tokens := _complete(first, later, places))
+            if (tokens := _complete(first, later, places) if later else first)
         )
 
     def longest(self, document: Document) -> list[Match]:
@@ -119,7 +122,7 @@ def _complete(tokens: Tokens, later: tuple[Part, ...], places: dict[Part, list[T
     """The tokens with each later part added, or none if a part is missing."""
     for part in later:
         found = places.get(part, [])
-        nearest = bisect_right(found, tokens[-1] + 1, key=lambda place: place[0])
+        nearest = bisect_right(found, tokens[-1] + 1, key=_START)
         if nearest == len(found) or found[nearest][0] - tokens[-1] - 1 > MAX_GAP:
             return ()
         tokens += found[nearest]
