@@ -5,14 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from discproj_spark.alignment import hmm
 from discproj_spark.alignment.hmm import Floats, Ints
-from discproj_spark.alignment.links import Alignment, Link, grow_diag_final
+from discproj_spark.alignment.links import Alignment, Link
+from discproj_spark.alignment.symmetrise import grow
 
+T = TypeVar("T")
 Sentences = Sequence[Sequence[str]]
 """The normalised words of each sentence. None is empty."""
 
@@ -105,18 +107,23 @@ def _decode(batch: Batch, found: Floats) -> Iterator[Alignment]:
     """Each direction chooses the links that are more likely than not."""
     rows, columns = np.diff(batch.starts)
     firsts = np.append(0, np.cumsum(rows * columns))
-    agreed = found[0] * found[1]
+    forward, backward, agreed = found[1] > 0.5, found[0] > 0.5, found[0] * found[1]
+    refined = np.empty_like(forward)
+    for (a, b), width in zip(pairwise(firsts.tolist()), columns.tolist(), strict=True):
+        grids = forward[a:b].reshape(-1, width), backward[a:b].reshape(-1, width)
+        refined[a:b] = grow(*grids, False).ravel()
 
-    def by_pair(cells: Ints) -> Iterator[list[tuple[Link, float]]]:
+    def links(cells: Ints) -> list[Link]:
         pairs = np.searchsorted(firsts, cells, side="right") - 1
         sources, targets = np.divmod(cells - firsts[pairs], columns[pairs])
-        links = zip(sources.tolist(), targets.tolist(), strict=True)
-        weighted = list(zip(links, agreed[cells].tolist(), strict=True))
-        return (weighted[a:b] for a, b in pairwise(np.searchsorted(cells, firsts).tolist()))
+        return list(zip(sources.tolist(), targets.tolist(), strict=True))
 
-    chosen = found[1] > 0.5, found[0] > 0.5, agreed > _LIKELY
-    for pair in zip(*(by_pair(np.flatnonzero(each)) for each in chosen), strict=True):
-        forward, backward, likely = map(dict, pair)
-        refined, either = grow_diag_final(forward.keys(), backward.keys()), forward | backward
-        likely.update((link, either[link]) for link in refined if link not in likely)
-        yield Alignment(sorted(forward.keys() & backward), refined, dict(sorted(likely.items())))
+    def by_pair(cells: Ints, values: list[T]) -> Iterator[list[T]]:
+        return (values[a:b] for a, b in pairwise(np.searchsorted(cells, firsts).tolist()))
+
+    sure, grown, kept = map(
+        np.flatnonzero, (forward & backward, refined, refined | (agreed > _LIKELY))
+    )
+    weighted = list(zip(links(kept), agreed[kept].tolist(), strict=True))
+    posteriors = map(dict, by_pair(kept, weighted))
+    return map(Alignment, by_pair(sure, links(sure)), by_pair(grown, links(grown)), posteriors)

@@ -7,7 +7,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from discproj_spark.alignment.aligner import Aligner
-from discproj_spark.alignment.links import given_alignment
+from discproj_spark.alignment.symmetrise import given_alignment
 from discproj_spark.alignment.training import train_aligner
 from discproj_spark.spark.rows import Rows
 from discproj_spark.spark.shards import PAIR, Row, fetch_rows, map_shards, sample

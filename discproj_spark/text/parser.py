@@ -14,6 +14,7 @@ from thinc.api import Config, NumpyOps, set_current_ops
 
 from discproj_spark.errors import InputError
 from discproj_spark.text.document import Document, Parse
+from discproj_spark.text.embedding import embeds_words_alone, with_tensors
 from discproj_spark.text.parser_models import ensure_installed
 
 _UNUSED = ["ner", "lemmatizer", "trainable_lemmatizer", "senter"]
@@ -36,6 +37,7 @@ class Parser:
 
     def __init__(self, nlp: Language) -> None:
         self.nlp = nlp
+        self._has_shortcut = embeds_words_alone(nlp)
         self._string: Callable[[int], Any] = lru_cache(maxsize=None)(nlp.vocab.strings.__getitem__)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -44,7 +46,10 @@ class Parser:
     def parse(self, documents: Iterable[Document]) -> Iterator[Document]:
         """The documents with their parses, in order."""
         originals, copies = tee(documents)
-        parsed = self.nlp.pipe(map(self._unparsed, copies), batch_size=_BATCH)
+        docs, done = map(self._unparsed, copies), []
+        if self._has_shortcut:
+            docs, done = with_tensors(self.nlp, docs, _BATCH), ["tok2vec"]
+        parsed = self.nlp.pipe(docs, batch_size=_BATCH, disable=done)
         for document, doc in zip(originals, parsed, strict=True):
             yield replace(document, parse=self.read(doc))
 

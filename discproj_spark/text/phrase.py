@@ -25,6 +25,7 @@ _WRITTEN_GAP = re.compile(r"…|\.(?: ?\.){2,}")
 _PIECE = re.compile(r"['.,-]|[^\s'.,-]+")
 _LOOSE_SPACE = re.compile(r" (?=['.,-])|(?<=['-]) ")
 _START = itemgetter(0)
+_DEAD_END: dict[Any, Any] = {}
 
 
 class Match(NamedTuple):
@@ -103,14 +104,12 @@ class Matcher:
 
     def _places(self, norms: list[str]) -> dict[Part, list[Tokens]]:
         places: dict[Part, list[Tokens]] = {}
-        split = list(map(pieces, norms))
-        for start, first in enumerate(split):
-            if not first or first[0] not in self._trie:
-                continue
-            node = self._trie
+        split, root = list(map(pieces, norms)), self._trie
+        for start in [i for i, first in enumerate(split) if first and first[0] in root]:
+            node = root
             for end in range(start, len(split)):
                 for piece in split[end]:
-                    node = node.get(piece, {})
+                    node = node.get(piece, _DEAD_END)
                 if not node:
                     break
                 if None in node:

@@ -1,6 +1,7 @@
 import pytest
 
-from discproj_spark.alignment.links import error_rate, given_alignment, grow_diag_final
+from discproj_spark.alignment.links import error_rate
+from discproj_spark.alignment.symmetrise import given_alignment, grow_diag_final
 from discproj_spark.formats.links import parse_a3, read_gold_links
 from discproj_spark.formats.streams import read_lines
 

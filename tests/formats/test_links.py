@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from discproj_spark.alignment.links import grow_diag_final
+from discproj_spark.alignment.symmetrise import grow_diag_final
 from discproj_spark.errors import InputError
 from discproj_spark.formats.links import GoldLinks, parse_links, pharaoh, read_gold_links
 

@@ -1,0 +1,38 @@
+"""A faster way through spaCy's `tok2vec`, with the same vectors.
+
+Its first layer looks at one word at a time, and two words in three of a batch are repeats.
+"""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import minibatch
+
+
+def embeds_words_alone(nlp: Language) -> bool:
+    """Whether the pipeline starts with a `tok2vec` that `with_tensors` can stand in for."""
+    if nlp.pipe_names[0] != "tok2vec":
+        return False
+    embed = nlp.get_pipe_config("tok2vec")["model"].get("embed", {})
+    is_hashed = embed.get("@architectures") == "spacy.MultiHashEmbed.v2"
+    return is_hashed and not embed["include_static_vectors"]
+
+
+def with_tensors(nlp: Language, docs: Iterable[Doc], batch_size: int) -> Iterator[Doc]:
+    """The documents as `tok2vec` leaves them. Each distinct word of a batch is embedded once."""
+    model = nlp.get_pipe("tok2vec").model
+    features, *layers = model.get_ref("embed").layers
+    for batch in minibatch(docs, batch_size):
+        if filled := [doc for doc in batch if len(doc)]:
+            words = np.ascontiguousarray(np.vstack(features.predict(filled)))
+            keys = words.view(f"V{words[0].nbytes}").ravel()
+            _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+            vectors = [words[firsts]]
+            for layer in layers:
+                vectors = layer.predict(vectors)
+            embedded = np.split(vectors[0][places], np.cumsum(list(map(len, filled)))[:-1])
+            for doc, tensor in zip(filled, model.get_ref("encode").predict(embedded), strict=True):
+                doc.tensor = tensor
+        yield from batch
