@@ -4,9 +4,11 @@ Its first layer looks at one word at a time, and two words in three of a batch a
 """
 
 from collections.abc import Iterable, Iterator
+from typing import cast
 
 import numpy as np
 from spacy.language import Language
+from spacy.pipeline import Tok2Vec
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
@@ -22,7 +24,7 @@ def embeds_words_alone(nlp: Language) -> bool:
 
 def with_tensors(nlp: Language, docs: Iterable[Doc], batch_size: int) -> Iterator[Doc]:
     """The documents as `tok2vec` leaves them. Each distinct word of a batch is embedded once."""
-    model = nlp.get_pipe("tok2vec").model
+    model = cast(Tok2Vec, nlp.get_pipe("tok2vec")).model
     features, *layers = model.get_ref("embed").layers
     for batch in minibatch(docs, batch_size):
         if filled := [doc for doc in batch if len(doc)]:

@@ -46,10 +46,10 @@ class Parser:
     def parse(self, documents: Iterable[Document]) -> Iterator[Document]:
         """The documents with their parses, in order."""
         originals, copies = tee(documents)
-        docs, done = map(self._unparsed, copies), []
+        docs: Iterable[Doc] = map(self._unparsed, copies)
         if self._has_shortcut:
-            docs, done = with_tensors(self.nlp, docs, _BATCH), ["tok2vec"]
-        parsed = self.nlp.pipe(docs, batch_size=_BATCH, disable=done)
+            docs = with_tensors(self.nlp, docs, _BATCH)
+        parsed = self.nlp.pipe(docs, batch_size=_BATCH, disable=["tok2vec"] * self._has_shortcut)
         for document, doc in zip(originals, parsed, strict=True):
             yield replace(document, parse=self.read(doc))
 
