@@ -1,5 +1,6 @@
 """What a finished run prints: its scores, its lexicon's first entries, and where to go next."""
 
+import shlex
 from typing import Any
 
 import pyarrow.parquet as pq
@@ -27,7 +28,7 @@ def print_summary(config: Config) -> None:
         print("\nThe lexicon is empty: the corpus is too small for any candidate to pass the")
         print("thresholds. Use more text, or lower them as conf/sample.toml does.")
     if (run / "models").exists():
-        print(f"Tagger:  discproj tag --model {config.output} FILE")
+        print(f"Tagger:  discproj tag --model {shlex.quote(config.output)} FILE")
     print(f"Report:  {run / 'report.html'}")
     if config.is_sample:
         print(

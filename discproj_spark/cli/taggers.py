@@ -4,6 +4,7 @@ import io
 import json
 import logging
 import os
+import shlex
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -167,4 +168,4 @@ def train(
     if start and (earlier := locate_model(start) / "README.md").is_file():
         card += f"\n\nIt started from this model:\n\n#{earlier.read_text(encoding='utf-8')}"
     save_model(model, output, card)
-    log.info("Wrote the model. Try it with: discproj tag --model %s FILE", output)
+    log.info("Wrote the model. Try it with: discproj tag --model %s FILE", shlex.quote(str(output)))

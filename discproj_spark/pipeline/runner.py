@@ -18,7 +18,7 @@ from discproj_spark.pipeline.progress import progress
 from discproj_spark.pipeline.workspace import workspace
 from discproj_spark.spark.session import set_partitions, start_session
 from discproj_spark.spark.state import State
-from discproj_spark.spark.store import StoredTable
+from discproj_spark.spark.store import StoredTable, check_folder
 from discproj_spark.stages import STAGES
 from discproj_spark.stages.stage import Job, Output, Stage
 from discproj_spark.tables import tables
@@ -37,6 +37,7 @@ class Runner:
     def __init__(self, config: Config) -> None:
         self.config = config
         self.folder = Location.of(config.output)
+        check_folder(self.folder)
         self.fingerprints = Fingerprints(config)
 
     @cached_property

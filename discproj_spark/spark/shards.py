@@ -1,5 +1,6 @@
 """Running Python over a table one whole shard at a time, and drawing samples from a table."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import groupby
@@ -18,6 +19,7 @@ from discproj_spark.tables import SHARD, tables, with_shard
 
 Row = Mapping[str, Any]
 PAIR = [SHARD, "pair_id"]
+_GLOB_SYNTAX = re.compile(r"[*?\[\]{}\\]")
 
 
 def map_shards(frame: DataFrame, function: Callable[[Rows], Iterable[Row]], name: str) -> DataFrame:
@@ -67,11 +69,14 @@ def fetch_rows(frame: DataFrame, *order: str) -> Rows:
 def read_parquet(
     spark: SparkSession, files: Sequence[Location], ddl: str, **options: str
 ) -> DataFrame:
-    """Exactly these files: brackets in a path are no pattern."""
+    """Exactly these files, once each: brackets in a path are no pattern.
+
+    Spark's own switch, `__globPaths__`, reads every file once for each path with such a character.
+    """
     if not files:
         return spark.createDataFrame([], ddl)
-    reader = spark.read.schema(ddl).options(__globPaths__=False, **options)
-    return reader.parquet(*(file.for_spark for file in files))
+    escaped = (_GLOB_SYNTAX.sub(r"\\\g<0>", file.for_spark) for file in files)
+    return spark.read.schema(ddl).options(**options).parquet(*escaped)
 
 
 def _whole_shards(batches: Iterable[pa.RecordBatch]) -> Iterator[tuple[str, pa.Table]]:

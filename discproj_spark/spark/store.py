@@ -32,6 +32,23 @@ from discproj_spark.tables import SHARD, Table
 _OWNER = "Written by discproj."
 _DATA_FILE = re.compile(rf"({SHARD}=\w+/)?part-[^/]+\.parquet")
 _KEEP_ROWS = ("VACUUM START", "VACUUM END", "OPTIMIZE", "SET TBLPROPERTIES")
+_MISREAD = {
+    r"#": "'#'",
+    r"\?": "'?'",
+    r"\\": "a backslash",
+    r"%[0-9a-fA-F]{2}": "an escape such as '%20'",
+    r"(?=.*:).*[*\[\]{}]": "both a colon and a bracket or '*'",
+}
+
+
+def check_folder(run: Location) -> None:
+    """Refuse a path that `deltalake` or Hadoop takes for an address, however it is quoted."""
+    for pattern, cause in _MISREAD.items():
+        if re.search(pattern, run.path):
+            raise InputError(
+                f"Delta tables cannot be kept in {run}, because the path holds {cause}. "
+                "Choose another output."
+            )
 
 
 class StoredTable:

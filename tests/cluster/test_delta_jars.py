@@ -9,7 +9,7 @@ pytestmark = pytest.mark.cluster
 
 
 def test_each_engine_continues_the_others_tables(processes, tmp_path, sample_run, results):
-    out = shutil.copytree(sample_run, tmp_path / "out")
+    out = shutil.copytree(sample_run, tmp_path / "Läufe [1]")
 
     def remake(tables, *options):
         """The engines that wrote the tables, once a run has made them again."""

@@ -119,3 +119,20 @@ def test_a_stage_is_locked_and_others_are_not(rerun):
         with pytest.raises(DiscprojError, match="Another run is at the stage align"):
             run_pipeline(sample_config(rerun), "align")
     run_pipeline(sample_config(rerun), "align")
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("run #2", "'#'"),
+        ("why?", "'?'"),
+        ("a\\b", "a backslash"),
+        ("my%20runs/out", "an escape"),
+        ("runs [1]/12:30", "both a colon"),
+    ],
+)
+def test_a_folder_that_delta_would_misread_is_refused_before_any_work(tmp_path, name, cause):
+    with pytest.raises(InputError) as refusal:
+        run_pipeline(sample_config(tmp_path / name))
+    assert f"the path holds {cause}" in str(refusal.value)
+    assert not list(tmp_path.iterdir())

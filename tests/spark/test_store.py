@@ -42,6 +42,14 @@ def test_only_the_named_shards_are_replaced(spark, run, write):
     assert [tuple(row) for row in reopened.read(spark, ["01"]).collect()] == [("a", "01")]
 
 
+@pytest.mark.parametrize("name", ["runs [1]", "runs *", "{de,it}", "12:30"])
+def test_a_folders_name_is_no_pattern(spark, tmp_path, write, name):
+    for folder, words in [("runs 1", "xy"), ("de", "xy"), (name, "abc")]:
+        table = StoredTable(Location.of(tmp_path / folder), WORDS)
+        write(table, [(word, word) for word in words])
+    assert sorted(row.word for row in table.read(spark).collect()) == ["a", "b", "c"]
+
+
 @pytest.mark.parametrize("exists", [False, True])
 def test_the_later_of_two_writers_fails(run, write, exists):
     if exists:
