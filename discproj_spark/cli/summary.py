@@ -28,7 +28,7 @@ def print_summary(config: Config) -> None:
         print("\nThe lexicon is empty: the corpus is too small for any candidate to pass the")
         print("thresholds. Use more text, or lower them as conf/sample.toml does.")
     if (run / "models").exists():
-        print(f"Tagger:  discproj tag --model {shlex.quote(config.output)} FILE")
+        print(f"Tagger:  discproj tag --model {shlex.quote(str(run))} FILE")
     print(f"Report:  {run / 'report.html'}")
     if config.is_sample:
         print(

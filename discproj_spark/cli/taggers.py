@@ -168,4 +168,5 @@ def train(
     if start and (earlier := locate_model(start) / "README.md").is_file():
         card += f"\n\nIt started from this model:\n\n#{earlier.read_text(encoding='utf-8')}"
     save_model(model, output, card)
-    log.info("Wrote the model. Try it with: discproj tag --model %s FILE", shlex.quote(str(output)))
+    folder = shlex.quote(str(output.resolve()))  # A bare "de" would name the shipped model.
+    log.info("Wrote the model. Try it with: discproj tag --model %s FILE", folder)
