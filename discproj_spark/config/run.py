@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import (
     Field,
+    NonNegativeInt,
     PlainSerializer,
     PositiveInt,
     ValidationInfo,
@@ -43,10 +44,14 @@ class Config(Settings):
     """Its region or script, which picks among a corpus's variants. `--lang pt_br` sets it."""
     corpus: Annotated[list[Corpus], Place(fingerprints.of_corpora)]
     """The parallel corpora. With none, the folder's run continues, or else the sample runs."""
+    max_pairs: NonNegativeInt = 0
+    """Read only this many pairs from the start of the corpus, for a quick first look. 0 is all."""
     output: Annotated[str, Place()] = "out"
     """The run's folder: a path, or an `s3://`, `s3a://` or `hdfs://` address."""
     lexicon: Annotated[str | None, Place(fingerprints.of_list)] = None
     """A list of the target language's connectives, or an edited copy of `lexicon.tsv`."""
+    curated: Annotated[str | None, Place(fingerprints.of_list)] = None
+    """An edited copy of `lexicon.tsv`, which is the lexicon. `--lexicon` sets it for such files."""
     gold: Annotated[str | None, Place(fingerprints.of_gold)] = None
     """Annotated target-language text to score on. Nothing is learnt from it."""
     terms: list[str] = []  # noqa: RUF012
@@ -90,7 +95,7 @@ class Config(Settings):
             raise ValueError(f"give the language beside English, such as de, not {lang!r}")
         return str(code)
 
-    @field_validator("lexicon", "gold", "english_connectives")
+    @field_validator("lexicon", "curated", "gold", "english_connectives")
     @classmethod
     def _unset(cls, location: str | None) -> str | None:
         return None if location in ("", NONE) else location

@@ -24,18 +24,19 @@ from discproj_spark.schemas import Table, tables
 
 PUBLISH = "publish"
 _PACKAGES = ["discproj-spark", "delta-spark", "deltalake", "spacy", "scikit-learn"]
-_INPUTS = ["corpus", "lexicon", "gold", "english_model", "english_connectives"]
+_INPUTS = ["corpus", "lexicon", "curated", "gold", "english_model", "english_connectives"]
 
 log = logging.getLogger(__name__)
 
 
 def check_publishable(runner: Runner) -> None:
     """Refuse to start if someone else's file stands where one of ours would go."""
-    if runner.config.lexicon in [str(runner.folder / name) for name in NAMES]:
-        raise InputError(
-            f"{runner.config.lexicon} is a file that this run replaces. "
-            "Move it elsewhere, and pass it from there with --lexicon."
-        )
+    for given in (runner.config.lexicon, runner.config.curated):
+        if given in [str(runner.folder / name) for name in NAMES]:
+            raise InputError(
+                f"{given} is a file that this run replaces. "
+                "Move it elsewhere, and pass it from there with --lexicon."
+            )
     PublishedFiles(runner.folder).check()
     for name in tables():
         published_version(runner.folder, name)
