@@ -6,7 +6,7 @@ A kind of model supplies `score`. Matching, rules, calibration, overlaps and sen
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -102,6 +102,8 @@ class FormTagger(ABC):
     threshold: float = 0.5
     overlapping: bool = True
     """Whether a rejected match gives way to the shorter ones in it. The paper's does not."""
+    closed: bool = False
+    """Whether `forms` is a curated lexicon, outside which nothing is tagged."""
 
     @abstractmethod
     def score(self, candidates: Candidates) -> Scores:
@@ -140,7 +142,7 @@ class FormTagger(ABC):
 
     @cached_property
     def _matcher(self) -> Matcher:
-        return Matcher(self.forms)
+        return Matcher(form for form, rule in self.forms.items() if rule.matched)
 
     def candidates(self, batch: Batch) -> Candidates:
         """The matches to classify, in order of their first token."""
@@ -190,6 +192,8 @@ class FormTagger(ABC):
             totals[:, classes == name] = posterior[:, classes == name].sum(axis=1, keepdims=True)
         best = np.lexsort((posterior, totals))[:, -1]
         guesses, sure = np.array(labels, object)[best], np.minimum(totals.max(axis=1), 1.0)
+        allowed = [rule.allowed for rule in candidates.rules.values()]
+        guesses[:] = list(map(nearest_sense, guesses, (allowed[n] for n in candidates.form_ids)))
         return np.where(is_fixed, fixed, guesses), np.where(is_fixed, 1.0, sure)
 
     def tag(self, batch: Batch) -> Verdicts:
@@ -209,7 +213,8 @@ class FormTagger(ABC):
         senses[winners], sure[winners] = self.senses(
             candidates.take(winners), scores.senses(winners)
         )
-        tokens, forms = candidates.tokens, candidates.forms
+        filed = [rule.filed_under or form for form, rule in candidates.rules.items()]
+        tokens, forms = candidates.tokens, np.array(filed, object)[candidates.form_ids]
         return Verdicts(tokens, forms, probabilities, accepted, senses, sure).take(kept)
 
     def senses_at(self, document: Document, connectives: Sequence[Tokens]) -> list[str | None]:
@@ -242,6 +247,17 @@ class _Shared(NamedTuple):
     overlapping: bool
     tokeniser: str | None = None
     argument_parser: str = "none"
+    closed: bool = False
+
+
+@cache
+def nearest_sense(sense: str, allowed: tuple[str, ...]) -> str:
+    """The first allowed sense that shares the most levels with this one. Itself, if any will do."""
+    return max(
+        allowed,
+        key=lambda other: sum(at_level(other, n) == at_level(sense, n) for n in (1, 2, 3)),
+        default=sense,
+    )
 
 
 def without_overlaps(phrases: Ragged, preferred: Bools | None = None) -> Ints:

@@ -55,6 +55,12 @@ class FormRule(NamedTuple):
     """Log odds added to the classifier's: the form's base rate, and its calibration."""
     senses: tuple[tuple[str, float], ...] = ()
     """The form's own senses with their shares: a prior, which the context then moves."""
+    allowed: tuple[str, ...] = ()
+    """If set, the only senses that it gets. Any other gives way to the nearest of these."""
+    filed_under: str | None = None
+    """If set, the form is classified as itself, but reported as this one."""
+    matched: bool = True
+    """Whether it is looked for. If not, it may still lend its weights to other spellings."""
 
 
 class Model(Protocol):
