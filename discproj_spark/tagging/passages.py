@@ -1,74 +1,120 @@
-"""Tagging a file, a stream or rows, passage by passage."""
+"""Tagging files, lines and cells in bounded memory, each with the tagger that is chosen for it."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, pairwise
+from itertools import chain, groupby, pairwise
 from operator import attrgetter
 
-from discproj_spark.formats.annotated.conllu import Sentence, SentenceReader, Word, token_lines
-from discproj_spark.formats.annotated.passages import Passage, conllu_passages
+from discproj_spark.formats.annotated.conllu import Sentence, SentenceReader, Word
+from discproj_spark.formats.annotated.conllu_of_text import SentenceMaker
+from discproj_spark.formats.annotated.passages import Passage, TaggedText
 from discproj_spark.formats.annotated.rows import TextRow
 from discproj_spark.formats.annotated.texts import Text
-from discproj_spark.tagging.text_tagger import ConnectiveTagger
+from discproj_spark.tagging.text_tagger import ConnectiveTagger, _batches
 from discproj_spark.text.blocks import BLOCK, Block
 
+ChooseTaggers = Callable[[str, Sequence[str]], Sequence[ConnectiveTagger]]
+"""From a file's name and some of its texts, a tagger for each text.
 
-def tag_passages(
-    tagger: ConnectiveTagger, text: Text, *, with_sentences: bool
-) -> Iterator[Passage]:
-    """Tag a text in bounded memory. Plain text gets CoNLL-U sentences only if they are wanted."""
-    if text.is_conllu:
-        return conllu_passages(text, tagger.annotate, BLOCK)
-    blocks = tagger.blocks(text.chunks)
-    return _with_sentences(tagger, blocks, text.name) if with_sentences else map(_passage, blocks)
+The texts are a batch of lines or cells, or the start of the file or of one document of CoNLL-U.
+They may be empty. Equal taggers must be one object, so that their texts share a batch.
+"""
+
+
+def tag_file(choose: ChooseTaggers, file: Text, *, as_conllu: bool) -> Iterator[TaggedText]:
+    """The file as one text, or each document of CoNLL-U."""
+    if file.is_conllu:
+        yield from _conllu_documents(choose, file)
+        return
+    first = next(file.chunks, "")
+    (tagger,) = choose(file.name, [first])
+    blocks = tagger.blocks(chain([first], file.chunks))
+    passages = _with_sentences(tagger, blocks, file.name) if as_conllu else map(_passage, blocks)
+    yield TaggedText(file.name, tagger.model.lang, tagger.model.headword, passages)
 
 
 def tag_rows(
-    tagger: ConnectiveTagger, rows: Iterable[TextRow], name: str, *, with_sentences: bool
-) -> Iterator[Passage]:
-    """Tag each line or cell as a text of its own, in bounded memory."""
-    for row, blocks in tagger.blocks_of_each(rows, attrgetter("text")):
-        for passage in (
-            _with_sentences(tagger, blocks, f"{name}-{row.number}")
-            if with_sentences
-            else map(_passage, blocks)
-        ):
-            passage.row = row.keys
-            yield passage
+    choose: ChooseTaggers, rows: Iterable[TextRow], name: str, *, as_conllu: bool
+) -> Iterator[TaggedText]:
+    """Each line or cell as a text of its own, in their order."""
+    for batch in _batches(rows, attrgetter("text")):
+        taggers = choose(name, [row.text for row in batch])
+        rows_of: dict[ConnectiveTagger, list[TextRow]] = {}
+        for row, tagger in zip(batch, taggers, strict=True):
+            rows_of.setdefault(tagger, []).append(row)
+        tagged = {t: t.blocks_of_each(own, attrgetter("text")) for t, own in rows_of.items()}
+        for tagger in taggers:
+            row, blocks = next(tagged[tagger])
+            passages = (
+                _with_sentences(tagger, blocks, f"{name}-{row.number}")
+                if as_conllu
+                else map(_passage, blocks)
+            )
+            yield TaggedText(name, tagger.model.lang, tagger.model.headword, passages, row.keys)
 
 
 def _passage(block: Block) -> Passage:
     context, text = block.text[: block.start], block.text[block.start :]
-    return Passage(block.offset + block.start, text, block.annotations(), context)
+    return Passage(block.offset + block.start, text, context, [block])
 
 
 def _with_sentences(
     tagger: ConnectiveTagger, blocks: Iterable[Block], name: str
 ) -> Iterator[Passage]:
     """The passages of plain text, with its sentences as CoNLL-U."""
-    reader, parser = SentenceReader(name), tagger.analyser.parser or tagger.argument_parser
-    is_ud = bool(parser and parser.has_ud_labels)
+    parser = tagger.analyser.parser or tagger.argument_parser
+    maker = SentenceMaker(name, tagger.model.lang, is_ud=bool(parser and parser.has_ud_labels))
     earlier: list[Word] = []
-    header, count, spaces = [f"# newdoc id = {' '.join(name.split())}\n"], 0, ""
-    stem = re.sub(r"[\s/\\]+", "_", name)  # UD reserves the slash in a sentence's id.
     for block, following in pairwise(chain(blocks, [None])):
         assert block
-        document, passage = tagger.in_full(block), _passage(block)
+        document = tagger.in_full(block)
         if not following and not block.text[-1:].isspace():  # UD has no SpaceAfter=No at the end.
             document = replace(document, text=document.text + " ")
-        sentences: list[Sentence] = []
-        for whole in document.sentences:
-            if new := [token for token in whole if document.starts[token] >= block.start]:
-                first, count = document.starts[new[0]], count + 1
-                before = "" if sentences else spaces + document.text[block.start : first]
-                shown = " ".join(document.text[first : document.ends[new[-1]]].split())
-                comments = [*header, f"# sent_id = {stem}-{count}\n", f"# text = {shown}\n"]
-                rows = token_lines(document, range(new[0], new[-1] + 1), before, is_ud=is_ud)
-                sentences.append(reader.sentence([*comments, *rows, "\n"]))
-                header = []
-        spaces = "" if sentences else spaces + passage.text
+        sentences = maker.sentences(document, block.offset, block.start)
         words = [word for sentence in sentences for word in sentence.words]
-        passage.sentences, passage.words = sentences, earlier + words
-        yield passage
+        yield replace(_passage(block), sentences=sentences, words=earlier + words)
         earlier = words or earlier
+
+
+def _conllu_documents(choose: ChooseTaggers, file: Text) -> Iterator[TaggedText]:
+    """The running text of CoNLL-U is tagged, so its own parses play no part."""
+    read = SentenceReader(file.name).sentences(file.chunks)
+    for _, sentences in groupby(read, key=attrgetter("document")):
+        groups = _block_sized(sentences)
+        first = next(groups)
+        (tagger,) = choose(file.name, [_running_text(first)])
+        passages = (
+            _conllu_passage(tagger, before[-1:], group)
+            for before, group in pairwise(chain([[], first], groups))
+        )
+        model = tagger.model
+        yield TaggedText(file.name, model.lang, model.headword, passages, newdoc=first[0].name)
+
+
+def _conllu_passage(
+    tagger: ConnectiveTagger, before: list[Sentence], sentences: list[Sentence]
+) -> Passage:
+    context, text, start = _running_text(before), _running_text(sentences), sentences[0].start
+    blocks = []
+    for block in tagger.blocks([context + text]):
+        offset = start - len(context) + block.offset
+        moved = block._replace(offset=offset, start=max(block.start, start - offset))
+        blocks.append(moved.with_new(block.connectives))
+    words = [word for sentence in before + sentences for word in sentence.words]
+    return Passage(start, text, context, blocks, sentences, words, from_conllu=True)
+
+
+def _running_text(sentences: Iterable[Sentence]) -> str:
+    return "".join(sentence.text for sentence in sentences)
+
+
+def _block_sized(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
+    group, size = [], 0
+    for sentence in sentences:
+        group.append(sentence)
+        size += max(len(sentence.text), len(sentence.lines))
+        if size > 0.9 * BLOCK:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group

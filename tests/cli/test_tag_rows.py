@@ -152,6 +152,28 @@ def test_bad_input_is_one_message_and_replaces_no_file(discproj, arguments, mess
     assert message in error
 
 
+def test_standard_input_is_not_replaced_by_the_output(discproj, monkeypatch):
+    Path("t.csv").write_text(saved := "text\nIf so, no\n")
+    with Path("t.csv").open() as file:
+        monkeypatch.setattr("sys.stdin", file)
+        status, _, error = discproj("tag", "--model=rules", "--column=text", "--output=t.csv")
+    assert (status, Path("t.csv").read_text()) == (2, saved)
+    assert "one of the files to tag" in error
+
+
+def test_a_link_as_output_stays_and_its_target_keeps_its_mode(discproj):
+    (target := Path("private.jsonl")).write_text("kept")
+    target.chmod(0o600)
+    (link := Path("link.jsonl")).symlink_to(target)
+    Path("good.txt").write_text("If so, no"), Path("bad.txt").write_bytes(b"caf\xe9 if")
+    assert discproj("tag", "--model=rules", "good.txt", "bad.txt", "--output=link.jsonl")[0] == 2
+    assert target.read_text() == "kept"
+    assert discproj("tag", "--model=rules", "good.txt", "--output=link.jsonl")[0] == 0
+    assert (link.is_symlink(), target.stat().st_mode & 0o777) == (True, 0o600)
+    assert json.loads(target.read_text())["text"] == "If"
+    assert not list(Path().glob(".*"))
+
+
 def test_memory_does_not_grow_with_the_table(tag, monkeypatch):
     monkeypatch.setattr(text_tagger, "_BATCH", 10_000)
 

@@ -1,6 +1,7 @@
 import gzip
 import json
 import tempfile
+import unicodedata
 from pathlib import Path
 from unittest.mock import patch
 
@@ -10,14 +11,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from discproj_spark.errors import InputError
-from discproj_spark.formats.annotated import writers as tagged
+from discproj_spark.formats.annotated import records, writers
 from discproj_spark.formats.annotated.gold import read_gold
+from discproj_spark.formats.annotated.rows import TextRow
 from discproj_spark.formats.annotated.texts import list_texts, open_text
 from discproj_spark.models.protocol import FormRule
 from discproj_spark.models.tagger import Tagger
-from discproj_spark.tagging.passages import tag_passages
+from discproj_spark.tagging.passages import tag_file, tag_rows
 from discproj_spark.tagging.text_tagger import ConnectiveTagger
-from support import tag_text
+from support import english_rules, tag_text
 
 FORMS = {
     "zwar … aber": "Comparison.Concession.Arg2-as-denier",
@@ -35,15 +37,14 @@ CONLLU = (
 )
 
 
-def output(path, format, model=MODEL, **options):
-    passages = tag_passages(
-        ConnectiveTagger.of(model), open_text(str(path)), with_sentences=format != "jsonl"
-    )
+def output(path, format, model=MODEL, several=False, colour=False):
+    tagger = ConnectiveTagger.of(model)
+    texts = tag_file(lambda *_: [tagger], open_text(str(path)), as_conllu=format != "jsonl")
     if format == "jsonl":
-        return "".join(tagged.jsonl(passages, str(path)))
+        return "".join(records.json_lines(texts))
     if format == "text":
-        return "".join(tagged.highlighted(passages, **options))
-    return "".join(tagged.conllu(passages, disrpt=format == "disrpt", **options))
+        return "".join(writers.highlighted(texts, colour=colour, headings=several))
+    return "".join(writers.conllu(texts, disrpt=format == "disrpt", several=several))
 
 
 pieces = st.sampled_from(
@@ -59,8 +60,11 @@ def test_every_format_reads_back_across_blocks(text):
     with tempfile.TemporaryDirectory() as folder, patch("discproj_spark.text.blocks.BLOCK", 60):
         source = Path(folder, "a.txt")
         source.write_bytes(text.encode())
-        expected = tag_text(MODEL, text)
         for format in ("jsonl", "conllu", "disrpt"):
+            if format != "jsonl":
+                text = unicodedata.normalize("NFC", text)
+                source.write_bytes(text.encode())
+            expected = tag_text(MODEL, text)
             Path(folder, format).write_bytes(output(source, format).encode())
             [document] = read_gold(Path(folder, format))
             assert document.text.removesuffix(" ") == text
@@ -74,7 +78,7 @@ def test_every_format_reads_back_across_blocks(text):
 def test_offsets_count_the_file_as_saved(write):
     path = write("a.txt", "\ufeffEr ist zwar\r\nmüde, aber zum\r\nBeispiel")
     first, second = map(json.loads, output(path, "jsonl").splitlines())
-    assert " ".join(first) == "doc text spans probability sense arg1 arg2 sense_probability"
+    assert " ".join(first) == "doc text spans probability sense arg1 arg2 sense_probability lang"
     assert (first["text"], first["spans"]) == ("zwar … aber", [[8, 12], [20, 24]])
     assert second["spans"] == [[25, 38]]
 
@@ -119,8 +123,9 @@ def test_several_conllu_files_stay_apart(write):
         n: write(n, "\ufeff" + CONLLU.replace("3.1", f"4\t{n}" + "\t_" * 8 + "\n4.1").rstrip())
         for n in "ab"
     }
-    both = write("both.conllu", "".join(output(paths[name], "conllu", name=name) for name in "ab"))
-    assert [(each.name, len(each.annotations)) for each in read_gold(both)] == [("a", 1), ("b", 1)]
+    both = write("both.conllu", "".join(output(paths[n], "conllu", several=True) for n in "ab"))
+    found = [(each.name, len(each.annotations)) for each in read_gold(both)]
+    assert found == [(paths["a"], 1), (paths["b"], 1)]
 
 
 def test_a_real_conllu_file_is_unchanged(data):
@@ -151,6 +156,32 @@ def test_conllu_of_plain_text_has_valid_ids_and_only_uds_relations(write):
         ("punct", "punct"),
     ]
     assert "SpaceAfter" not in two[-1]["misc"]
+
+
+def test_conllu_of_decomposed_text_is_composed_and_keeps_its_marks(write):
+    text = "Müde, träge, öde Bären ruhen, weil sie müde sind."
+    saved = unicodedata.normalize("NFD", text)
+    lines = output(write(unicodedata.normalize("NFD", "bär.txt"), saved), "conllu")
+    assert unicodedata.is_normalized("NFC", lines)
+    [sentence] = reference.parse(lines)
+    assert (sentence.metadata["text"], sentence.metadata["lang"]) == (text, "de")
+    assert [w["form"] for w in sentence if "Connective" in (w["misc"] or {})] == ["weil"]
+
+
+def test_each_row_gets_its_own_tagger_and_keeps_its_place():
+    english, german = map(ConnectiveTagger.of, (english_rules(), MODEL))
+    lines = ["Wir gehen, weil es regnet", "We go because it rains", "", "Nur weil because"]
+    rows = [TextRow(n, line, {"row": n}) for n, line in enumerate(lines, 1)]
+
+    def choose(name, texts):
+        return [english if text.startswith("We") else german for text in texts]
+
+    found = map(json.loads, records.json_lines(tag_rows(choose, rows, "a", as_conllu=False)))
+    assert [(each["row"], each["text"], each["lang"]) for each in found] == [
+        (1, "weil", "de"),
+        (2, "because", "en"),
+        (4, "weil", "de"),
+    ]
 
 
 def test_highlights_pass_no_control_character_of_the_text(write):

@@ -6,16 +6,17 @@ from dataclasses import dataclass, field
 
 from discproj_spark.errors import InputError
 from discproj_spark.files.streams import LONGEST_LINE
-from discproj_spark.text.document import Document, Span
+from discproj_spark.text.document import Span
 
 LOOKS_LIKE = re.compile(r"\ufeff?(\s*#.*\n)*+\s*\d+(-\d+)?(\t[^\t\n]*){9}$", re.MULTILINE)
+ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n"}
+"""How `SpacesAfter` and `SpacesBefore` write white space."""
 
 _MOST_LINES = 500_000  # DISRPT's .tok files have a whole document in one block.
 _RETURN = re.compile(r"\r\d+\t")  # A carriage return alone has ended a line.
 _NEWDOC = re.compile(r"#\s*newdoc(?:[ _]id\s*=(.*))?")
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
-_ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n"}
-_UNESCAPES = {escape: space for space, escape in _ESCAPES.items()} | {r"\p": "|", "\\\\": "\\"}
+_UNESCAPES = {escape: space for space, escape in ESCAPES.items()} | {r"\p": "|", "\\\\": "\\"}
 
 
 @dataclass(slots=True)
@@ -63,7 +64,7 @@ class SentenceReader:
             for line in whole:
                 lines.append(line + "\n")
                 if not line.strip():
-                    yield self.sentence(lines)
+                    yield self._sentence(lines)
                     lines = []
             if len(rest) > LONGEST_LINE or len(lines) > _MOST_LINES or _RETURN.search(rest):
                 raise InputError(
@@ -72,9 +73,9 @@ class SentenceReader:
                     "each sentence."
                 )
         if lines := [*lines, rest] if rest else lines:
-            yield self.sentence(lines)
+            yield self._sentence(lines)
 
-    def sentence(self, lines: list[str]) -> Sentence:
+    def _sentence(self, lines: list[str]) -> Sentence:
         """The next sentence, from its lines with their ends."""
         words, text = [], ""
         token, last_part = ((0, 0), (0, 0)), 0
@@ -119,42 +120,6 @@ def _space_after(misc: dict[str, str]) -> str:
     return "" if misc.get("SpaceAfter") == "No" else _unescape(misc.get("SpacesAfter", " "))
 
 
-def _escape(spaces: str) -> str:
-    return "".join(_ESCAPES.get(space) or f"\\u{ord(space):04X}" for space in spaces)
-
-
 def _unescape(written: str) -> str:
     escapes = r"\\[strnp\\]|\\u(?![dD][89a-fA-F])([0-9a-fA-F]{4})"
     return re.sub(escapes, lambda e: chr(int(e[1], 16)) if e[1] else _UNESCAPES[e[0]], written)
-
-
-def token_lines(document: Document, tokens: range, before: str, *, is_ud: bool) -> list[str]:
-    """Tokens of running text as a sentence's rows, with all the white space round them.
-
-    DEPREL is for UD's relations. A parser's other labels become `dep`, and stand in MISC.
-    """
-    text, parse = document.text, document.parse
-    roots = [t for t in tokens if parse and (parse.heads[t] == t or parse.heads[t] not in tokens)]
-    lines = []
-    for token in tokens:
-        columns, misc = ["_"] * 5, []
-        if parse:
-            head, label = parse.heads[token] - tokens.start + 1, parse.labels[token]
-            if not is_ud and token not in roots:
-                misc.append(f"ParserLabel={label}")
-                label = "punct" if parse.pos[token] == "PUNCT" else "dep"
-            elif token in roots:
-                head, label = (
-                    (0, "root") if token == roots[0] else (roots[0] - tokens.start + 1, "dep")
-                )
-            columns = [parse.pos[token], parse.tags[token], parse.morphs[token], str(head), label]
-        end = document.starts[token + 1] if token + 1 < len(document) else len(text)
-        after = text[document.ends[token] : end]
-        if before and token == tokens.start:
-            misc.append(f"SpacesBefore={_escape(before)}")
-        if after != " ":
-            misc.append(f"SpacesAfter={_escape(after)}" if after else "SpaceAfter=No")
-        form = text[document.starts[token] : document.ends[token]]
-        row = [str(token - tokens.start + 1), form, "_", *columns, "_", "|".join(misc)]
-        lines.append("\t".join(column or "_" for column in row) + "\n")
-    return lines

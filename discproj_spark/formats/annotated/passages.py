@@ -1,12 +1,11 @@
-"""A text to tag as a stream of tagged passages, which every output format is written from."""
+"""Tagged texts as streams of passages, which every output format is written from."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
 
-from discproj_spark.formats.annotated.conllu import Sentence, SentenceReader, Word
+from discproj_spark.formats.annotated.conllu import Sentence, Word
 from discproj_spark.formats.annotated.conllu_marks import words_in
-from discproj_spark.formats.annotated.texts import Text
+from discproj_spark.text.blocks import Block
 from discproj_spark.text.connective import Annotation
 from discproj_spark.text.document import Span
 from discproj_spark.text.phrase import GAP
@@ -14,19 +13,33 @@ from discproj_spark.text.phrase import GAP
 
 @dataclass
 class Passage:
-    """A stretch of a document. Its offsets count from the start of the document's running text."""
+    """A stretch of a text. Its offsets count from the start of that text."""
 
     start: int
     text: str
-    annotations: list[Annotation]
-    context: str = ""
+    context: str
     """The text just before, where an Arg1 may lie."""
-    sentences: list[Sentence] = field(default_factory=list)
-    words: list[Word] = field(default_factory=list)
+    blocks: Sequence[Block]
+    """Its tokens and connectives."""
+    sentences: Sequence[Sentence] = ()
+    """The passage as CoNLL-U, if it was read from that or is to be written so."""
+    words: Sequence[Word] = ()
     """The words of the sentences, after those of the passage before."""
     from_conllu: bool = False
-    row: Mapping[str, object] = field(default_factory=dict)
-    """The number and perhaps the id of the line or cell that is its document."""
+
+    def annotations(self) -> list[Annotation]:
+        """Its connectives from left to right."""
+        return [annotation for block in self.blocks for annotation in block.annotations()]
+
+    def pieces(self) -> Iterator[tuple[str, Annotation | None]]:
+        """Its text, cut into the parts of connectives and what lies before, between and after."""
+        parts, done = {span: each for each in self.annotations() for span in each.spans}, 0
+        for span in sorted(parts):
+            start, end = span[0] - self.start, span[1] - self.start
+            yield self.text[done:start], None
+            yield self.text[start:end], parts[span]
+            done = end
+        yield self.text[done:], None
 
     def words_at(self, spans: Iterable[Span]) -> str:
         """The text of a connective or an argument, with " … " between its parts."""
@@ -45,35 +58,22 @@ class Passage:
         return replace(annotation, spans=spans, arg1=arg1, arg2=arg2)
 
 
-def conllu_passages(
-    text: Text, tag: Callable[[str], list[Annotation]], size: int
-) -> Iterator[Passage]:
-    """The passages of CoNLL-U. Its running text is tagged, so its own parses play no part."""
-    read = SentenceReader(text.name).sentences(text.chunks)
-    for _, document in groupby(read, key=lambda sentence: sentence.document):
-        context: list[Sentence] = []
-        for sentences in _batches(document, size):
-            seen, start = context + sentences, sentences[0].start
-            found = (each.shifted(seen[0].start) for each in tag("".join(s.text for s in seen)))
-            yield Passage(
-                start=start,
-                text="".join(sentence.text for sentence in sentences),
-                annotations=[each for each in found if each.spans[0][0] >= start],
-                context="".join(sentence.text for sentence in context),
-                sentences=sentences,
-                words=[word for sentence in seen for word in sentence.words],
-                from_conllu=True,
-            )
-            context = sentences[-1:]
+@dataclass
+class TaggedText:
+    """A file, a line, a cell or a document of CoNLL-U. Read its passages before the next text."""
 
+    doc: str
+    """The name of its file."""
+    lang: str
+    headword: Callable[[str], str]
+    """The spelling that its tagger has for a connective's form."""
+    passages: Iterable[Passage]
+    row: Mapping[str, object] = field(default_factory=dict)
+    """For a line or a cell, `row` and perhaps `id`."""
+    newdoc: str = ""
+    """For a document of CoNLL-U, its id."""
 
-def _batches(sentences: Iterable[Sentence], most: int) -> Iterator[list[Sentence]]:
-    batch, size = [], 0
-    for sentence in sentences:
-        batch.append(sentence)
-        size += max(len(sentence.text), len(sentence.lines))
-        if size > 0.9 * most:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    @property
+    def name(self) -> str:
+        """Its file, with the id of its document if it has one: "a.conllu#news_1"."""
+        return f"{self.doc}#{self.newdoc}" if self.newdoc else self.doc

@@ -1,0 +1,122 @@
+"""The options for models and input that `tag` and `count` share, and the texts that they give."""
+
+import inspect
+import logging
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, wraps
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from discproj_spark.cli.evaluate import ModelName
+from discproj_spark.errors import InputError
+
+if TYPE_CHECKING:
+    from discproj_spark.formats.annotated.passages import TaggedText
+    from discproj_spark.formats.annotated.rows import ColumnReader
+    from discproj_spark.tagging.text_tagger import ConnectiveTagger
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class TagOptions:
+    """Each field is an option or argument of both commands."""
+
+    model: ModelName
+    files: Annotated[
+        list[str] | None,
+        Argument(help="Text, CoNLL-U or tables: files or folders. None, or -, is standard input."),
+    ] = None
+    lines: Annotated[bool, Option("--lines", help="Take each line as a text.")] = False
+    column: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Tag this column of CSV, TSV, JSON Lines, Parquet or Excel."),
+    ] = None
+    id_column: Annotated[
+        str | None, Option("--id", metavar="NAME", help="Copy this column to the output, as id.")
+    ] = None
+    no_arguments: Annotated[
+        bool, Option("--no-arguments", help="Leave out Arg1 and Arg2, which is much faster.")
+    ] = False
+    encoding: Annotated[str, Option(help="The encoding of the input.")] = "utf-8"
+
+    def __post_init__(self) -> None:
+        if self.lines and self.column:
+            raise InputError("--lines is for text, and --column for tables. Give one of the two.")
+        if self.id_column and not self.column:
+            raise InputError("--id names a table's column. Name the text's too, with --column.")
+
+    @cached_property
+    def _tagger(self) -> "ConnectiveTagger":
+        from discproj_spark.api import load
+
+        return load(self.model, arguments=not self.no_arguments)
+
+    def taggers(self, name: str, texts: Sequence[str]) -> list["ConnectiveTagger"]:
+        """The tagger for each of these texts of the file `name`. See `ChooseTaggers`."""
+        return [self._tagger] * len(texts)
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The files to read, with those of the folders."""
+        from discproj_spark.formats.annotated.texts import STDIN, list_texts
+
+        lang = self._tagger.model.lang
+        return list_texts(self.files or [STDIN], lang, tables=bool(self.column), lines=self.lines)
+
+    @property
+    def keys(self) -> list[str]:
+        """The columns that say which text a row of the output is about."""
+        if self.id_column:
+            return ["doc", "row", "id"]
+        return ["doc", "row"] if self.lines or self.column else ["doc"]
+
+    @cached_property
+    def _reader(self) -> "ColumnReader | None":
+        from discproj_spark.formats.annotated.rows import ColumnReader
+
+        return ColumnReader(self.column, self.id_column, self.encoding) if self.column else None
+
+    def tagged_texts(self, *, as_conllu: bool = False) -> Iterator["TaggedText"]:
+        """Each file, line or cell in order, tagged as it is asked for."""
+        from discproj_spark.formats.annotated.rows import line_rows
+        from discproj_spark.formats.annotated.texts import open_text
+        from discproj_spark.tagging.passages import tag_file, tag_rows
+
+        if not self.files and sys.stdin.isatty():
+            log.info("Type or paste a text, and end it with Ctrl-D.")
+        for name in self.names:
+            if self._reader:
+                yield from tag_rows(
+                    self.taggers, self._reader.rows(name), name, as_conllu=as_conllu
+                )
+            elif self.lines:
+                rows = line_rows(open_text(name, self.encoding))
+                yield from tag_rows(self.taggers, rows, name, as_conllu=as_conllu)
+            else:
+                yield from tag_file(
+                    self.taggers, open_text(name, self.encoding), as_conllu=as_conllu
+                )
+
+    def check(self) -> None:
+        """Stop if any row was left out. Call it once the output of the others is written."""
+        if self._reader:
+            self._reader.check()
+
+
+def with_tag_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The command with the fields of `TagOptions` in place of its first parameter, for Typer."""
+    shared = inspect.signature(TagOptions).parameters
+    _, *own = inspect.signature(command).parameters.values()
+
+    @wraps(command)
+    def wrapper(**values: Any) -> None:
+        options = TagOptions(**{name: values.pop(name) for name in shared})
+        command(options, **values)
+        options.check()
+
+    wrapper.__signature__ = inspect.Signature([*shared.values(), *own])  # type: ignore[attr-defined]
+    return wrapper

@@ -1,0 +1,69 @@
+"""A record for each connective, as JSON Lines, CSV or Parquet."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import IO, Any
+
+from discproj_spark.formats.annotated.passages import TaggedText
+from discproj_spark.formats.spreadsheet import escape_cell
+from discproj_spark.text.connective import TaggedConnective
+
+PLACES = ("spans", "arg1", "arg2")
+NUMBERS = ("probability", "sense_probability")
+
+_COLUMNS = ("text", "sense", "arg1_text", "arg2_text", *NUMBERS, *PLACES, "lang")
+_ROW_GROUP = 10_000
+
+
+def _records(texts: Iterable[TaggedText], *, argument_texts: bool) -> Iterator[dict[str, Any]]:
+    """Each connective with the name of its file, and its spans in that file, line or cell."""
+    for text in texts:
+        for passage in text.passages:
+            for each in passage.annotations():
+                fields = vars(TaggedConnective.of(each, passage.text, passage.start))
+                saved = passage.as_saved(each)
+                record = {"doc": text.doc, **text.row, **fields, "lang": text.lang}
+                record.update(spans=saved.spans, arg1=saved.arg1, arg2=saved.arg2)
+                if argument_texts:
+                    record["arg1_text"] = passage.words_at(each.arg1)
+                    record["arg2_text"] = passage.words_at(each.arg2)
+                yield record
+
+
+def json_lines(texts: Iterable[TaggedText]) -> Iterator[str]:
+    """A line for each connective."""
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    return (encode(record) + "\n" for record in _records(texts, argument_texts=False))
+
+
+def csv_lines(texts: Iterable[TaggedText], keys: Sequence[str]) -> Iterator[str]:
+    """The table for a spreadsheet: with a byte order mark, and no cell that it takes for a formula.
+
+    `keys` are the columns that name the text: `doc`, and perhaps `row` and `id`.
+    """
+    columns = [*keys, *_COLUMNS]
+    yield "\ufeff" + ",".join(columns) + "\r\n"
+    for record in _records(texts, argument_texts=True):
+        yield ",".join(_cell(record[column]) for column in columns) + "\r\n"
+
+
+def _cell(value: object) -> str:
+    if value is None or isinstance(value, int | float):
+        return "" if value is None else str(value)
+    cell = escape_cell(value if isinstance(value, str) else json.dumps(value))
+    return cell if cell.startswith('"') else f'"{cell}"'
+
+
+def write_parquet(texts: Iterable[TaggedText], keys: Sequence[str], file: IO[bytes]) -> None:
+    """The CSV's columns with their types and their exact text, a row group at a time."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    types = {name: pa.int64() if name == "row" else pa.string() for name in (*keys, *_COLUMNS)}
+    types |= dict.fromkeys(NUMBERS, pa.float64())
+    types |= dict.fromkeys(PLACES, pa.list_(pa.list_(pa.int64())))
+    schema, records = pa.schema(types), _records(texts, argument_texts=True)
+    with pq.ParquetWriter(file, schema) as writer:
+        while group := list(islice(records, _ROW_GROUP)):
+            writer.write_table(pa.Table.from_pylist(group, schema))
