@@ -53,7 +53,7 @@ def arguments(
     """Arg1 and Arg2, without the connective. Arg1 is empty if it would lie before the document."""
     parse = document.parse
     anchor = _anchor(parse, tokens)
-    sentences = document.whole_sentences if category in CLASSES else document.sentences
+    sentences = document.sentences
     number = bisect_right(sentences, anchor[0], key=lambda each: each.start) - 1
     sentence = sentences[number]
     if parse is None and category in CLASSES:

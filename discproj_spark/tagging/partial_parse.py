@@ -32,12 +32,12 @@ def partly_parsed(blocks: Sequence[Block], parser: "Parser") -> Iterator[Documen
     parsed = parser.parse(
         _excerpt(block.document, sentence)
         for block, sentences in zip(blocks, wanted, strict=True)
-        for sentence in block.document.whole_sentences
+        for sentence in block.document.sentences
         if sentence in sentences
     )
     for block, sentences in zip(blocks, wanted, strict=True):
         whole = Parse([], [], [], [], [])
-        for sentence in block.document.whole_sentences:
+        for sentence in block.document.sentences:
             parse = next(parsed).parse if sentence in sentences else None
             if parse:
                 parse = replace(parse, heads=[head + sentence.start for head in parse.heads])
@@ -51,7 +51,7 @@ def partly_parsed(blocks: Sequence[Block], parser: "Parser") -> Iterator[Documen
 
 def _with_connectives(block: Block) -> set[range]:
     tokens = {token for each in block.connectives for token in each.tokens}
-    return {each for each in block.document.whole_sentences if not tokens.isdisjoint(each)}
+    return {each for each in block.document.sentences if not tokens.isdisjoint(each)}
 
 
 def _excerpt(document: Document, tokens: range) -> Document:

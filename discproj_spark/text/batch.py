@@ -1,10 +1,10 @@
 """Many texts as word ids with offsets. A token is a place in the batch's flat arrays."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain, count, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from discproj_spark.text.document import Document, Parse
 from discproj_spark.text.normalise import normalise
 from discproj_spark.text.ragged import Bools, Ints, Ragged, offsets_of, split
+from discproj_spark.text.sentences import may_end_sentence, sentence_starts
 
 
 def numbered(words: Iterable[str]) -> tuple[list[str], Ints]:
@@ -33,6 +34,7 @@ class Batch:
     ends: Ints
     """Each token's characters in its own text."""
     parses: Sequence[Parse | None] | None = None
+    stop_words: Container[str] = ()
 
     @classmethod
     def of(cls, documents: Sequence[Document]) -> "Batch":
@@ -45,6 +47,7 @@ class Batch:
             texts, vocabulary, Ragged(ids, starts.offsets), starts.values, ends.values, parses
         )
         batch.documents = list(documents)
+        batch.stop_words = documents[0].stop_words if documents else ()
         return batch
 
     def __len__(self) -> int:
@@ -62,7 +65,8 @@ class Batch:
         columns = (
             split(each.tolist(), self.words.offsets) for each in (words, self.starts, self.ends)
         )
-        return list(map(Document, self.texts, *columns, self.parses or [None] * len(self)))
+        parses = self.parses or repeat(None)
+        return list(map(Document, self.texts, *columns, parses, repeat(self.stop_words)))
 
     def each_token(self, function: Callable[[str], object], kind: type = bool) -> NDArray:
         """A function of each token's word, called once for each distinct word."""
@@ -91,14 +95,15 @@ class Batch:
         )
 
     @cached_property
-    def paragraph_starts(self) -> Bools:
-        """Whether each token follows a blank line."""
-        found = np.zeros(len(self.starts), bool)
-        for row in [row for row, text in enumerate(self.texts) if "\n" in text]:
-            found[self.words.offsets[row] + np.array(self.documents[row].paragraph_starts, int)] = (
-                True
-            )
-        return found
+    def sentence_starts(self) -> Bools:
+        """Whether each token opens a sentence. A parse makes no difference."""
+        opens = np.diff(self.words.owners, prepend=-1) > 0
+        inner_ends = self.each_token(may_end_sentence) & ~np.roll(opens, -1)
+        has_lines = np.array(["\n" in text for text in self.texts], bool)
+        rows = np.union1d(self.words.owners[inner_ends], np.flatnonzero(has_lines))
+        firsts = Ragged.of(map(sentence_starts, self.take(rows).documents))
+        opens[firsts.plus(self.words.offsets[rows]).values] = True
+        return opens
 
     def take(self, rows: Ints) -> "Batch":
         """Some of the texts."""

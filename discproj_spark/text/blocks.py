@@ -100,6 +100,6 @@ def _last_sentence(block: Block) -> str:
     document = block.document
     if not document.words or not (block.text[-1].isspace() or block.text[-1] in "。！？"):
         return ""
-    start = document.starts[document.whole_sentences[-1].start]
+    start = document.starts[document.sentences[-1].start]
     text = block.text[len(document.text[:start].rstrip(HIDDEN)) :]
     return text if len(text) <= _CONTEXT else ""

@@ -1,13 +1,15 @@
 """A tokenised text and its dependency parse. Everything else indexes these tokens."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from typing import TypeVar
 
 from discproj_spark.text.normalise import normalise
+from discproj_spark.text.sentences import SENTENCE_ENDS as SENTENCE_ENDS
+from discproj_spark.text.sentences import sentence_starts
 
 Tokens = tuple[int, ...]
 """Token indices in ascending order, perhaps with gaps."""
@@ -16,8 +18,6 @@ Span = tuple[int, int]
 """Character offsets, `[start, end)`."""
 
 T = TypeVar("T")
-
-SENTENCE_ENDS = frozenset(".!?。！？؟।")
 
 
 @dataclass
@@ -56,6 +56,8 @@ class Document:
     starts: list[int]
     ends: list[int]
     parse: Parse | None = None
+    stop_words: Container[str] = field(default=(), repr=False, compare=False)
+    """Those of its language, which tell whether a sentence begins after an abbreviation."""
 
     def __len__(self) -> int:
         return len(self.words)
@@ -75,34 +77,13 @@ class Document:
 
     @cached_property
     def sentences(self) -> list[range]:
-        """The tokens of each sentence: from the parse, or else from punctuation."""
+        """The tokens of each sentence. Once a text is parsed, these are its trees."""
         if self.parse:
             roots = [token for token, head in enumerate(self.parse.heads) if token == head]
-            firsts = [self.parse.subtree(root)[0] for root in roots[1:]]
+            firsts = sorted({0, *(self.parse.subtree(root)[0] for root in roots[1:])})
         else:
-            firsts = self.paragraph_starts + [
-                token
-                for token, (before, word) in enumerate(pairwise(self.words), 1)
-                if before in SENTENCE_ENDS and not word[0].islower()
-            ]
-        return [range(*bounds) for bounds in pairwise(sorted({0, *firsts, len(self)}))]
-
-    @cached_property
-    def whole_sentences(self) -> list[range]:
-        """`sentences`, but without a parse each keeps its closing marks, such as a quote."""
-        if self.parse or not self.words:
-            return self.sentences
-        firsts = {0, len(self)}
-        for sentence in self.sentences[1:]:
-            first = sentence.start
-            while first < sentence.stop and self._closes(first):
-                first += 1
-            if any(map(str.isalnum, "".join(self.words[first : sentence.stop]))):
-                firsts.add(first)
-        return [range(*bounds) for bounds in pairwise(sorted(firsts))]
-
-    def _closes(self, token: int) -> bool:
-        return self.starts[token] == self.ends[token - 1] and not self.words[token][0].isalnum()
+            firsts = sentence_starts(self)
+        return [range(*bounds) for bounds in pairwise([*firsts, len(self)])]
 
     @cached_property
     def sentence_of(self) -> list[int]:

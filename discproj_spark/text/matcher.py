@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from discproj_spark.text.batch import Batch
-from discproj_spark.text.document import SENTENCE_ENDS, Tokens
-from discproj_spark.text.normalise import as_in_capitals, fold
+from discproj_spark.text.document import Tokens
+from discproj_spark.text.normalise import as_in_capitals, clean, fold
 from discproj_spark.text.phrase import Part, parts, pieces
 from discproj_spark.text.ragged import Bools, Ints, Ragged, offsets_of, split
 
@@ -50,7 +50,7 @@ class Matcher:
 
     def __init__(self, forms: Iterable[str], exact: bool = False) -> None:
         self.forms = sorted(filter(parts, set(forms)))
-        split_forms = list(map(parts, self.forms))
+        split_forms = list(map(parts, map(clean, self.forms)))
         known = sorted({piece for form in split_forms for part in form for piece in part})
         self._pieces = {piece: number for number, piece in enumerate(known, 1)}  # 0 is any other.
         respelt = {} if exact else self._pieces
@@ -75,15 +75,11 @@ class Matcher:
     def find(self, batch: Batch) -> Matches:
         """Every occurrence, overlapping or not.
 
-        A later part is taken at its nearest place, before any full stop or new paragraph.
+        A later part is taken at its nearest place, in the same sentence.
         """
         nodes, starts, stops = self._places(batch)
         size = len(batch.starts) + 2
         keys = np.append(nodes * size + starts, _LAST)  # ascending
-        barriers = batch.each_token(SENTENCE_ENDS.__contains__)
-        barriers[:-1] |= batch.paragraph_starts[1:]
-        barriers[batch.words.offsets[1:-1][batch.words.lengths[:-1] > 0] - 1] = True
-        sentence = offsets_of(barriers.astype(np.int64))
 
         begun = self._forms_from.take(nodes)
         forms, places = begun.values, [begun.owners]  # For each match, the place of each part.
@@ -94,6 +90,7 @@ class Matcher:
             nearest = np.searchsorted(keys, wanted * size + gap, side="right")
             fits = keys[nearest] <= wanted * size + np.minimum(gap + MAX_GAP, size - 1)
             first = starts[places[0][going[fits]]]
+            sentence = np.cumsum(batch.sentence_starts)
             fits[fits] = sentence[first] == sentence[stops[nearest[fits]] - 1]
             places.append(np.full(len(forms), -1))
             places[-1][going] = nearest

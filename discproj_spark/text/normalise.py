@@ -1,16 +1,26 @@
 """Spellings that count as the same word, in corpora, lexicons and text to tag alike."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
-INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
-_PLAIN = str.maketrans("’ʼ´", "'''", INVISIBLE)
+INVISIBLE = (
+    "\u00ad\u200b\u2060\ufeff"  # the soft hyphen, and spaces of no width
+    "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"  # direction
+)
+_PLAIN = str.maketrans("’ʼ´\u2010\u2011", "'''--", INVISIBLE)
+_ODD_APOSTROPHE = re.compile(r"[‘`′](?<=[^\W\d].)(?=[^\W\d])")
 _SAME_LETTER = str.maketrans("ёșț", "еşţ")
 
 
 def clean(word: str) -> str:
-    """The word as a reader sees it: composed, with plain apostrophes and no soft hyphens."""
-    return unicodedata.normalize("NFC", word.translate(_PLAIN))
+    """The word as a reader sees it: composed, with plain apostrophes and hyphens."""
+    return unicodedata.normalize("NFC", plain_apostrophes(word).translate(_PLAIN))
+
+
+def plain_apostrophes(word: str) -> str:
+    """With "'" for the quotation marks and accents that stand for one between two letters."""
+    return _ODD_APOSTROPHE.sub("'", word)
 
 
 @lru_cache(maxsize=1 << 18)

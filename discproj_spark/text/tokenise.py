@@ -10,7 +10,7 @@ import unicodedata
 from collections.abc import Container, Sequence
 from functools import cache
 from importlib.metadata import version
-from itertools import chain
+from itertools import accumulate, chain, pairwise
 from threading import Lock
 from typing import Any
 
@@ -18,17 +18,32 @@ import numpy as np
 
 from discproj_spark.text.batch import Batch, numbered
 from discproj_spark.text.document import Document, Span
-from discproj_spark.text.normalise import INVISIBLE, clean
+from discproj_spark.text.normalise import INVISIBLE, clean, plain_apostrophes
 from discproj_spark.text.ragged import Ragged, offsets_of
 from discproj_spark.text.segmenters import PACKAGES, SEGMENTERS, Segmenter
+from discproj_spark.text.sentences import SENTENCE_ENDS
 
 _SPACE = re.compile(r"\s")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_REVISION = 2  # Goes up when this module or the segmenter gives other tokens for the same text.
+_REVISION = 3  # Goes up when this module or the segmenter gives other tokens for the same text.
 _MOST_MARKS = 30  # Unicode's stream-safe limit. Composing more takes quadratic time.
 _LONGEST_WORD = 200  # Anything longer is an address or debris, on which spaCy's rules are slow.
 _CACHED = 1 << 17
 _INVISIBLE = frozenset(INVISIBLE)
+_LETTER = r"[^\W\d_]"
+_GLUED_MARKS = re.compile(  # What spaCy's rules, in some languages, leave stuck to a word.
+    rf"""([¿¡<>،؛፡፣፤{"".join(SENTENCE_ENDS - set(".!?"))}]
+    | [—–―](?:(?<!\d.)|(?!\d)) | -{{2,}}(?={_LETTER})  # dashes
+    | (?:[\u2600-\u27bf\U0001f000-\U0001faff][\ufe0f\u200d]*)+  # emoji
+    | (?<={_LETTER})(?:[!?;]+|…|\.{{3,}})(?={_LETTER}{{2}})
+    | (?<=[\u0530-\u1cff]{{3}})[.:](?![\w.])  # after a word in a script from Armenian on
+    | (?<=\w\.)[«‹]$)""",
+    re.VERBOSE,
+)
+_GLUED_BEFORE_WORD = re.compile(
+    rf"(?:\.(?<={_LETTER}{{2}}.)(?!com\b|net\b)|-(?<![\w-].))(?=({_LETTER}+))"
+)
+_ADDRESS = re.compile(r"://|www\.|\w@\w|\.\w+/")
 
 _Token = tuple[str, int, int]
 """A word, and its offsets in its stretch."""
@@ -82,6 +97,7 @@ class Tokeniser:
             Ragged(word_ids[tokens.values], tokens.offsets[stretches.offsets]),
             np.array(starts, np.int64)[tokens.values] + places[tokens.owners],
             np.array(ends, np.int64)[tokens.values] + places[tokens.owners],
+            stop_words=self.stop_words,
         )
 
     def _tokens_of(self, stretches: list[str]) -> list[_Tokens]:
@@ -104,17 +120,40 @@ class Tokeniser:
             for each in stretches
             if 0 < len(each) <= _LONGEST_WORD and (not each.isalpha() or each in self._exceptions)
         ]
-        text, firsts = "\n".join(hard), offsets_of([len(each) + 1 for each in hard])
+        lines = list(map(self._unglued, hard))
+        text = "\n".join(lines)
         with self._lock, self._rules.vocab.memory_zone():  # Or spaCy keeps each word for good.
             places = self._rules(text).to_array(["IDX", "LENGTH"]).astype(np.int64)
-        owners = np.searchsorted(firsts, places[:, 0], side="right") - 1
-        columns = owners, places[:, 0] - firsts[owners], places[:, 1]
-        tokens: list[list[_Token]] = [[] for _ in hard]
-        for owner, start, length in zip(*(each.tolist() for each in columns), strict=True):
-            if word := hard[owner][start : start + length]:
-                tokens[owner].append((word, start, start + length))
-        found = dict(zip(hard, map(tuple, tokens), strict=True)) | {"": ()}
+        owners = np.searchsorted(
+            offsets_of([len(each) + 1 for each in lines]), places[:, 0], "right"
+        )
+        words: list[list[str]] = [[] for _ in hard]
+        for owner, (start, length) in zip(owners.tolist(), places.tolist(), strict=True):
+            if text[start] != "\n":
+                words[owner - 1].append(text[start : start + length])
+        found = dict(zip(hard, map(_with_offsets, words), strict=True)) | {"": ()}
         return [found.get(each, ((each, 0, len(each)),)) for each in stretches]
+
+    def _unglued(self, stretch: str) -> str:
+        """With a line's end wherever a space was left out, as in "tarde—pero" or "cold.however"."""
+
+        def set_apart(match: re.Match[str]) -> str:
+            mark, word = match[0], match[1]
+            if mark == ".":  # Other short words end the name of a host or a file.
+                is_apart = word in self.stop_words or (word.islower() and len(word) > 4)
+            else:  # Other small words end a compound: "Hafengeld und -pflichten".
+                is_apart = word in self.stop_words or not word.islower()
+            return f"\n{mark}\n" if is_apart else mark
+
+        if stretch in self._exceptions or _ADDRESS.search(stretch):
+            return stretch
+        pieces = _GLUED_MARKS.split(_GLUED_BEFORE_WORD.sub(set_apart, stretch))
+        return "\n".join(filter(None, pieces))
+
+
+def _with_offsets(words: list[str]) -> _Tokens:
+    bounds = pairwise(accumulate(map(len, words), initial=0))
+    return tuple((word, start, end) for word, (start, end) in zip(words, bounds, strict=True))
 
 
 def _between_spaces(text: str) -> list[str]:
@@ -126,6 +165,7 @@ def _cleaned(stretch: str) -> tuple[str, list[Span] | None]:
     """The stretch as a reader sees it and, if its characters moved, where each was written."""
     if stretch.isspace():
         return "", None
+    stretch = plain_apostrophes(stretch)
     if stretch.isascii():
         return stretch, None
     stretch = without_surrogates(stretch)

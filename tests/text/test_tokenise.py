@@ -54,12 +54,50 @@ def test_tokens_cover_every_visible_character_once(text, form):
     assert "".join(document.words) == "".join(clean(text).split())
 
 
-@given(st.lists(st.sampled_from([*"z.B.,(-'!/ ", "EE", "UU", "don't", "l'", "http://a.b", ":)"])))
+@given(
+    st.lists(st.sampled_from([*"B.,('/ ", "z-B", "EE", "! ", " don't", " l'", "http://a.b", ":)"]))
+)
 @pytest.mark.parametrize("lang", ["en", "es"])
 def test_tokens_are_spacys_for_each_stretch_alone(lang, pieces):
     text = "".join(pieces)
     expected = [token.text for stretch in text.split() for token in blank(lang)(stretch)]
     assert tokeniser(lang)(text).words == expected
+
+
+@pytest.mark.parametrize(
+    ("lang", "words"),
+    [
+        ("es", "-|Pero"),
+        ("es", "--|Pero"),
+        ("es", "-|aunque"),
+        ("es", "tarde|—|pero"),
+        ("es", "ir|,|—|pero"),
+        ("es", "tarde|.|¿|Pero"),
+        ("fr", "tard|–|qu'|il"),
+        ("en", "cold|.|however"),
+        ("en", "late|.|so"),
+        ("en", "late|!|but"),
+        ("en", "late|...|but"),
+        ("en", "❤|\ufe0f|But"),
+        ("pl", "👍|🏽|Ale"),
+        ("ur", "تھے|۔|لیکن"),
+        ("ar", "أيضًا|."),
+        ("nl", "-verplichtingen"),
+        ("pt", "sapo.com"),
+        ("en", "notes.txt"),
+        ("en", "https://a.org/cold.however"),
+        ("de", "1990–1995"),
+    ],
+)
+def test_a_missing_space_hides_no_word(lang, words):
+    assert tokeniser(lang)(words.replace("|", "")).words == words.split("|")
+
+
+@pytest.mark.parametrize(
+    "text", ["Entre\u2011temps qu‘il", "\u202aEntre\u2010temps qu`il\u202c", "Entre-temps qu’il"]
+)
+def test_hyphens_and_apostrophes_are_plain(text):
+    assert tokeniser("fr")(text).words == ["Entre-temps", "qu'", "il"]
 
 
 def test_a_tokeniser_forgets_words(monkeypatch):
@@ -89,11 +127,6 @@ def test_sentences_follow_the_roots():
     document = Document("a b c d e", list("abcde"), [0, 2, 4, 6, 8], [1, 3, 5, 7, 9], parse)
     assert document.sentences == [range(3), range(3, 5)]
     assert document.spans([0, 1, 3]) == [(0, 3), (6, 7)]
-
-
-def test_sentences_without_a_parse_follow_stops_and_blank_lines():
-    document = tokeniser("it")("Titolo\n\nPiove. Resto\na casa.")
-    assert document.sentences == [range(1), range(1, 3), range(3, 7)]
 
 
 @pytest.mark.parametrize(

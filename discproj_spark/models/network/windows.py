@@ -14,7 +14,7 @@ import numpy as np
 from discproj_spark.models.form_tagger import Candidates
 from discproj_spark.text.batch import Batch
 from discproj_spark.text.document import SENTENCE_ENDS
-from discproj_spark.text.punctuation import CLAUSE_ENDS, is_mark
+from discproj_spark.text.punctuation import CLAUSE_ENDS
 from discproj_spark.text.ragged import Bools, Ints
 
 BEFORE, AFTER, LANDMARKS = 6, 10, 6
@@ -47,7 +47,7 @@ def windows_of(candidates: Candidates) -> Windows:
         np.arange(len(tokens.values)) - tokens.offsets[tokens.owners]
     )
     after = first + np.bincount(tokens.owners[in_first_part], minlength=len(tokens))
-    opens = sentence_starts(batch)
+    opens = batch.sentence_starts
     start, stop = _stretch_around(opens, first)
     is_break = batch.each_token((CLAUSE_ENDS | SENTENCE_ENDS).__contains__)
     cuts = opens | is_break | np.roll(is_break, 1)
@@ -92,16 +92,8 @@ def windows_of(candidates: Candidates) -> Windows:
 
 
 def sentence_starts(batch: Batch) -> Bools:
-    """Whether each token opens a sentence, by punctuation and paragraphs alone.
-
-    A quotation mark or bracket that touches the full stop still belongs to its sentence.
-    """
-    ends = batch.each_token(SENTENCE_ENDS.__contains__)
-    closes = batch.each_token(is_mark) & np.roll(ends, 1) & (batch.starts == np.roll(batch.ends, 1))
-    follows_end = np.roll(ends | closes, 1) & ~closes
-    found = batch.paragraph_starts | follows_end & ~batch.each_token(lambda w: w[:1].islower())
-    found[batch.words.offsets[:-1][batch.words.lengths > 0]] = True
-    return found
+    """Whether each token opens a sentence."""
+    return batch.sentence_starts
 
 
 def _stretch_around(opens: Bools, tokens: Ints) -> tuple[Ints, Ints]:
