@@ -13,6 +13,10 @@ class InputError(DiscprojError):
     exit_status = 2
 
 
+class RivalRun(DiscprojError):
+    """Another run is at work in the same folder."""
+
+
 class InterruptedRun(DiscprojError):
     """The user pressed Ctrl-C."""
 

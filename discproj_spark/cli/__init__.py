@@ -17,8 +17,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-_COMMANDS: list[Any] = [runs.run, tag.tag, evaluate.evaluate, train.train, *queries.COMMANDS]
-for command in _COMMANDS:
+_COMMANDS: list[Any] = [runs.run, tag.tag, tag.count, evaluate.evaluate, train.train]
+for command in _COMMANDS + queries.COMMANDS:
     app.command()(command)
 
 

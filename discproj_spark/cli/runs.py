@@ -1,6 +1,6 @@
 """The commands that run the pipeline."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -23,6 +23,9 @@ def run(
         Text, Option(help="A list of its connectives, or a curated lexicon.tsv.")
     ] = None,
     gold: Annotated[Text, Option(help="Annotated text to score on. Never learnt from.")] = None,
+    max_pairs: Annotated[
+        int | None, Option(min=0, help="Read only the first N pairs, for a quick look. 0 is all.")
+    ] = None,
     output: Annotated[Text, Option(help="The run's folder.  [default: out]")] = None,
     encoder: Annotated[
         bool, Option("--encoder", help="Also train best-encoder. Needs the extra [encoder].")
@@ -46,10 +49,11 @@ def run(
         raise InputError("Give one --target for each --source.")
     corpora = [{"source": s, "target": t} for s, t in zip(sources, targets, strict=True)]
     corpora += [{"path": path} for path in corpus or []]
+    options: dict[str, Any]
     options = {"corpus": corpora or None, "lang": lang, "lexicon": lexicon, "gold": gold}
-    settings = load_config(
-        config, options | {"output": output}, ["encoder.enabled=true"] * encoder + (sets or [])
-    )
+    options |= {"max_pairs": max_pairs, "output": output}
+    sets = sets or []
+    settings = load_config(config, options, ["encoder.enabled=true", *sets] if encoder else sets)
 
     from discproj_spark.pipeline import run_pipeline
 

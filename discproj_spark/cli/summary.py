@@ -25,13 +25,16 @@ def print_summary(config: Config) -> None:
             print(f"{row['system']:19}{measures}  {interval:14}{row['paper_f1'] or '':>8}".rstrip())
     if entries := [row["connective"] for row in _rows(run, "lexicon")]:
         print(f"\nLexicon: {len(entries)} entries in {run / 'lexicon.tsv'}")
-        print(f"         {', '.join(entries[:_SHOWN])}{', …' * (len(entries) > _SHOWN)}")
+        print(f"         {', '.join(entries[:_SHOWN])}{', …' if entries[_SHOWN:] else ''}")
     else:
         print("\nThe lexicon is empty: the corpus is too small for any candidate to pass the")
         print("thresholds. Use more text, or lower them as conf/sample.toml does.")
     if (run / "models").exists():
         print(f"Tagger:  discproj tag --model {shlex.quote(str(run))} FILE")
     print(f"Report:  {run / 'report.html'}")
+    if config.max_pairs:
+        print(f"\nThis was a first look, at no more than {config.max_pairs:,} pairs. To read all:")
+        print(f"discproj run --output {shlex.quote(str(run))} --max-pairs 0")
     if config.is_sample:
         print(
             "\nThis was the bundled sample, which is model-written and model-labelled. Its scores"

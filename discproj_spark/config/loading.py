@@ -1,7 +1,6 @@
 """From a TOML file, the command line's options and an earlier run to a `Config`."""
 
 import logging
-import os
 import tomllib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -13,16 +12,17 @@ from typing import Any
 import webencodings
 from pydantic import BaseModel, ValidationError
 
+from discproj_spark.config.locations import Values, from_folder, map_locations
 from discproj_spark.config.memory import Remembered, remembered
-from discproj_spark.config.run import BUNDLED, NONE, SAMPLE, Config
+from discproj_spark.config.migration import without_retired
+from discproj_spark.config.run import BUNDLED, SAMPLE, Config
 from discproj_spark.corpus import Corpus
 from discproj_spark.errors import InputError
-from discproj_spark.files.fetch import fetch, redact
-from discproj_spark.files.location import Location, is_address
+from discproj_spark.files.addresses import HIDDEN, is_address, redact, with_secrets_hidden
+from discproj_spark.files.fetch import fetch
+from discproj_spark.files.location import Location
 from discproj_spark.files.streams import read_bytes
 from discproj_spark.resources import resource
-from discproj_spark.settings import Place, Settings
-from discproj_spark.tagging.loading import shipped_models
 from discproj_spark.text.languages import language_code, language_of_file
 
 log = logging.getLogger(__name__)
@@ -35,14 +35,21 @@ def load_config(
 
     With no corpus they change the run that the output folder holds, or else the bundled sample.
     """
-    values = _read(file) if file else {}
+    values = {"output": "out"} | (_read(file) if file else {})
     values |= {key: value for key, value in (options or {}).items() if value is not None}
+    sets, is_continued = list(sets), False
     if not values.get("corpus"):
-        sets = list(sets)
         outputs = _assigned(values, (each for each in sets if each.strip().startswith("output")))
-        earlier = remembered(Location.of(str(outputs.get("output", "out"))))
-        values = _continued(None if file in (SAMPLE, f"{SAMPLE}.toml") else earlier, values)
-    values = _from_folder(Path.cwd(), _assigned(values, sets), Config)
+        earlier = remembered(Location.of(str(outputs["output"])))
+        if earlier and not earlier.is_sample and file not in (SAMPLE, f"{SAMPLE}.toml"):
+            values, is_continued = _merged(without_retired(earlier.settings), values), True
+        else:
+            values = _over_the_sample(earlier if earlier and earlier.is_sample else None, values)
+    values = from_folder(Path.cwd(), _assigned(values, sets))
+    if is_continued:
+        log.info("Continuing the run in %s", values["output"])
+        map_locations(values, _announced)
+    map_locations(values, _whole)
     if "lang" not in values:
         values["lang"] = _language_of(values["corpus"])
     try:
@@ -52,7 +59,7 @@ def load_config(
         raise InputError(f"{file}: {problems}" if file else problems) from None
 
 
-def _read(name: str) -> dict[str, Any]:
+def _read(name: str) -> Values:
     """A config file, or a shipped one by its bare name. Paths in it start at its own folder."""
     shipped = resource("conf", f"{name.removesuffix('.toml')}.toml")
     file = fetch(name) if Path(name).is_file() or not shipped.is_file() else shipped
@@ -70,40 +77,17 @@ def _read(name: str) -> dict[str, Any]:
     if isinstance(values.get("corpus"), dict):
         values["corpus"] = [values["corpus"]]
     folder = redact(name).rpartition("/")[0] if is_address(name) else file.absolute().parent
-    return _from_folder(folder, values, Config)
+    return from_folder(folder, values)
 
 
-def _from_folder(
-    folder: Path | str, values: dict[str, Any], group: type[Settings]
-) -> dict[str, Any]:
-    """The settings with each relative path made absolute. `folder` may be an address."""
-
-    def placed(value: Any, place: Place) -> Any:
-        if isinstance(value, list):
-            return [placed(each, place) for each in value]
-        if isinstance(value, dict):
-            return _from_folder(folder, value, Corpus)
-        if not isinstance(value, str) or value in ("", NONE) or is_address(value):
-            return value
-        path = os.path.expanduser(value)  # noqa: PTH111 (never raises)
-        if place.may_be_name and (value in shipped_models() or not Path(folder, path).is_dir()):
-            return value
-        if isinstance(folder, str) and not path.startswith("/"):
-            return f"{folder}/{path}"
-        return os.path.normpath(Path(folder, path))
-
-    places = group.places()
-    return values | {key: placed(values[key], places[key]) for key in places.keys() & values.keys()}
-
-
-def _assigned(given: dict[str, Any], assignments: Iterable[str]) -> dict[str, Any]:
+def _assigned(given: Values, assignments: Iterable[str]) -> Values:
     values = deepcopy(given)
     for assignment in assignments:
         _assign(values, assignment)
     return values
 
 
-def _assign(values: dict[str, Any], assignment: str) -> None:
+def _assign(values: Values, assignment: str) -> None:
     key, equals, text = (part.strip() for part in assignment.partition("="))
     if not equals:
         raise InputError(f"--set {key} lacks a value. Write --set KEY=VALUE.")
@@ -124,11 +108,23 @@ def _assign(values: dict[str, Any], assignment: str) -> None:
         place[last] = value
 
 
-def _continued(earlier: Remembered | None, values: dict[str, Any]) -> dict[str, Any]:
-    """The values, over those of an earlier run or of the sample."""
-    if earlier and not earlier.is_sample:
-        log.info("Continuing the run in %s", values.get("output", "out"))
-        return _merged(_known(earlier.settings, Config), values)
+def _announced(key: str, location: str) -> str:
+    if key != "output":
+        log.info("  %s: %s", key, with_secrets_hidden(location))
+    return location
+
+
+def _whole(key: str, location: str) -> str:
+    if is_address(location) and HIDDEN in location:
+        raise InputError(
+            f"The run reads {location}, whose secret is not remembered. "
+            f"Give the whole address again, as in --set '{key}=ADDRESS'."
+        )
+    return location
+
+
+def _over_the_sample(earlier: Remembered | None, values: Values) -> Values:
+    """The values, over those of an earlier run of the sample, and those over the sample's own."""
     files = resource(SAMPLE).resolve()
     sample = _read(str(resource("conf", f"{SAMPLE}.toml"))) | {
         "corpus": [{"source": str(files / "sample.en"), "target": str(files / "sample.de")}],
@@ -136,30 +132,20 @@ def _continued(earlier: Remembered | None, values: dict[str, Any]) -> dict[str, 
         "gold": str(files / "gold" / "gold.jsonl"),
     }
     # The sample's own files lie wherever the package was installed at the time.
-    changed = _known(earlier.settings, Config) if earlier else {}
+    changed = without_retired(earlier.settings) if earlier else {}
     changed = {key: each for key, each in changed.items() if BUNDLED not in str(each)}
     if language_code(str(values.get("lang", "de"))) != sample["lang"]:
         raise InputError("Name a corpus with --source and --target, or with --corpus.")
     return _merged(_merged(sample, changed), values)
 
 
-def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+def _merged(base: Values, changes: Values) -> Values:
     return base | {
         key: _merged(base[key], value)
         if isinstance(base.get(key), dict) and isinstance(value, dict)
         else value
         for key, value in changes.items()
         if key != "corpus" or value
-    }
-
-
-def _known(values: dict[str, Any], group: Any) -> dict[str, Any]:
-    """An earlier run's settings, less those that this release does not have."""
-    fields = group.model_fields
-    return {
-        key: _known(value, fields[key].annotation) if isinstance(value, dict) else value
-        for key, value in values.items()
-        if key in fields and key not in ("output", "conf")
     }
 
 

@@ -11,25 +11,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from discproj_spark.engine.submission import is_application_master, is_submitted
 from discproj_spark.errors import DiscprojError
 
-_AWS_FROM_HADOOP = {
-    "AWS_ACCESS_KEY_ID": "fs.s3a.access.key",
-    "AWS_SECRET_ACCESS_KEY": "fs.s3a.secret.key",
-    "AWS_SESSION_TOKEN": "fs.s3a.session.token",
-}
-
 log = logging.getLogger(__name__)
-
-
-def is_submitted() -> bool:
-    """Whether spark-submit started this process, and so a JVM is already waiting."""
-    return "PYSPARK_GATEWAY_PORT" in os.environ
-
-
-def is_application_master() -> bool:
-    """Whether this is the driver in YARN's cluster mode, in a folder that goes when it ends."""
-    return is_submitted() and "APPLICATION_WEB_PROXY_BASE" in os.environ
 
 
 @contextmanager
@@ -69,26 +54,14 @@ def _forget_other_pysparks() -> None:
 
 def _adopt_hadoop_settings(jvm: Any) -> None:
     """Let our own clients reach HDFS and S3 as the cluster's Hadoop does."""
-    from discproj_spark.files import hdfs
+    from discproj_spark.files.hadoop import cluster_settings
 
     hadoop = jvm.org.apache.spark.deploy.SparkHadoopUtil.get().newConfiguration(jvm.SparkConf())
-    hdfs.cluster_settings.update(hadoop.getValByRegex(hdfs.CLIENT_SETTINGS))
+    cluster_settings.update(hadoop.getValByRegex(r"^(fs|dfs|hadoop\.(rpc|security))\."))
     users = jvm.org.apache.hadoop.security.UserGroupInformation
     if not users.isSecurityEnabled():
         user = os.environ.get("SPARK_USER") or users.getCurrentUser().getShortUserName()
         os.environ.setdefault("HADOOP_USER_NAME", user)
-
-    def setting(key: str) -> str:
-        return hadoop.getTrimmed(key, "")
-
-    found = {}
-    if not {"AWS_ACCESS_KEY_ID", "AWS_PROFILE"} & os.environ.keys():
-        found = {variable: setting(key) for variable, key in _AWS_FROM_HADOOP.items()}
-    if (endpoint := setting("fs.s3a.endpoint")) and "://" not in endpoint:
-        secure = hadoop.getBoolean("fs.s3a.connection.ssl.enabled", True)
-        endpoint = f"{'https' if secure else 'http'}://{endpoint}"
-    found |= {"AWS_ENDPOINT_URL": endpoint, "AWS_REGION": setting("fs.s3a.endpoint.region")}
-    os.environ.update({k: value for k, value in found.items() if value and k not in os.environ})
 
 
 def _fail_on_yarn(jvm: Any, error: DiscprojError) -> None:

@@ -7,7 +7,7 @@ import time
 from collections.abc import Sequence
 from functools import cached_property
 from types import SimpleNamespace
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import pyarrow as pa
 from pyspark.sql import SparkSession
@@ -33,6 +33,14 @@ log = logging.getLogger(__name__)
 Tables = dict[str, StoredTable]
 
 
+class Work(NamedTuple):
+    """What a stage did."""
+
+    seconds: float
+    rows: dict[str, int]
+    """The size of each of its tables now."""
+
+
 class Runner:
     """Brings a run's folder up to date with its config."""
 
@@ -43,6 +51,7 @@ class Runner:
         check_folder(self.folder)
         self.fingerprints = Fingerprints(config)
         self._finished: Tables = {}
+        self._title = ""
 
     @cached_property
     def spark(self) -> SparkSession:
@@ -54,23 +63,22 @@ class Runner:
         set_partitions(spark, self.config.spark)
         return spark
 
-    def run(self, stage: Stage) -> None:
-        """Do whatever the stage has not yet done with these inputs and settings."""
+    def run(self, stage: Stage, title: str = "") -> Work | None:
+        """Do what the stage has not yet done with these inputs and settings, under that title."""
+        work, self._title = None, title or stage.name
         with workspace(self.folder, stage.name):
             inputs = self.finished(stage.reads)
             outputs = {name: StoredTable(self.folder, tables()[name]) for name in stage.writes}
-            if self._is_done(stage, inputs, outputs):
-                log.info("%-16s up to date", stage.name)
-            else:
+            if not self._is_done(stage, inputs, outputs):
                 started, config = time.time(), _declared(self.config, stage)
                 job = Job(lambda: self.spark, config, outputs, self._derived(stage, inputs))
-                work = self._run_by_shard if stage.by_shard else self._run_whole
-                work(stage, job, inputs, self._stamp(stage, inputs))
-                made = ", ".join(f"{table.rows:,} {name}" for name, table in outputs.items())
-                log.info("%-16s %6.1f s  %s", stage.name, time.time() - started, made)
+                run = self._run_by_shard if stage.by_shard else self._run_whole
+                run(stage, job, inputs, self._stamp(stage, inputs))
+                work = Work(time.time() - started, {n: table.rows for n, table in outputs.items()})
             self._finished |= outputs
             for table in outputs.values():
                 table.clean_up(self.config.storage.keep_hours)
+        return work
 
     def finished(self, names: Sequence[str]) -> Tables:
         """The tables, each checked to be whole and to follow from these settings."""
@@ -107,7 +115,7 @@ class Runner:
     def _run_whole(self, stage: Stage, job: Job, inputs: Tables, stamp: str) -> None:
         read = {key: self.fingerprints[key] for key in stage.settings if stage.is_source}
         state = State(stamp=stamp, read=read, started=time.time())
-        with progress(stage.name):
+        with progress(self._title):
             result = self._apply(stage, job, inputs, _shards(inputs))
         made = result.tables if isinstance(result, Output) else dict.fromkeys(stage.writes, result)
         files = {}
@@ -128,7 +136,7 @@ class Runner:
         done = set(wanted).intersection(finished)
 
         def commit(batch: list[str], result: Mapped | None, started: float) -> None:
-            with progress(stage.name, len(done), len(batch), len(wanted)):
+            with progress(self._title, len(done), len(batch), len(wanted)):
                 files = self._written(result, table) if result else []
             done.update(batch)
             shards = [shard for shard in wanted if shard in done]
@@ -142,7 +150,7 @@ class Runner:
             earlier = Input(table, [same_texts[texts_of(shard)] for shard in renamed])
             commit(renamed, map_shards(lambda _, rows: rows, pairs, earlier), time.time())
         if done and len(done) < len(wanted):
-            log.info("%-16s %d of %d shards are done already", stage.name, len(done), len(wanted))
+            log.info("%s: %d of %d shards are done already", self._title, len(done), len(wanted))
         is_long = stage.long and len(wanted) > _FIRST_BATCH
         cores = self.spark.sparkContext.defaultParallelism if is_long else len(wanted)
         size = cores * _FIRST_BATCH
@@ -154,7 +162,7 @@ class Runner:
             else:  # Under these settings the table is empty.
                 commit(missing, None, started)
             if len(done) < len(wanted):
-                log.info("%-16s committed %d of %d shards", stage.name, len(done), len(wanted))
+                log.info("%s: %d of %d shards are done", self._title, len(done), len(wanted))
             seconds += (taken := time.time() - started)
             size = cores * max(1, int(size / cores * self.config.storage.commit_seconds / taken))
 

@@ -17,7 +17,7 @@ from pyspark.errors import PySparkException
 from pyspark.java_gateway import launch_gateway
 from pyspark.sql import SparkSession
 
-from discproj_spark.engine.application import is_application_master, is_submitted
+from discproj_spark.engine.submission import is_application_master, is_submitted
 from discproj_spark.errors import DiscprojError, InputError
 from discproj_spark.files.hdfs import Hdfs
 from discproj_spark.files.location import Location
@@ -126,7 +126,7 @@ def _launched(settings: SparkSettings, run: Location | None) -> SparkSession:
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     os.environ.setdefault("SPARK_HOME", str(_SPARK_HOME))
     if settings.delta_jars:
-        packages = [delta_package(), *[s3_package()] * isinstance(store, S3)]
+        packages = [delta_package(), s3_package()] if isinstance(store, S3) else [delta_package()]
         conf["spark.jars.packages"] = ",".join(packages)
     conf |= settings.conf
     launch = SparkConf(loadDefaults=False).setAll([*conf.items()])

@@ -17,24 +17,22 @@ from urllib.parse import unquote
 
 import pyarrow as pa
 from deltalake import CommitProperties, DeltaTable, Schema
-from deltalake.exceptions import CommitFailedError, DeltaError, TableNotFoundError
+from deltalake.exceptions import CommitFailedError
 from deltalake.transaction import AddAction
 from pyspark.sql import DataFrame, SparkSession
 
+from discproj_spark.engine import delta_log
 from discproj_spark.engine.data_files import DataFile, read_files
 from discproj_spark.engine.session import has_delta
 from discproj_spark.engine.state import FORMAT_VERSION, State
-from discproj_spark.errors import DiscprojError, InputError
+from discproj_spark.errors import InputError
 from discproj_spark.files.location import Location
 from discproj_spark.schemas import SHARD, Table
 
-_OWNER = "Written by discproj."
 _DATA_FILE = re.compile(rf"({SHARD}=\w+/)?part-[^/]+\.parquet")
 _GLOB_SYNTAX = re.compile(r"[*?\[\]{}\\]")
 _KEEP_ROWS = ("VACUUM START", "VACUUM END", "OPTIMIZE", "SET TBLPROPERTIES", "UNSET TBLPROPERTIES")
 _NO_SHARD = "none"  # An empty list makes no predicate.
-_STATE_COPY = "_discproj.json"
-_BROKEN_LOG = (DeltaError, pa.ArrowException, ValueError, KeyError)
 _RETENTION_HOURS = {"delta.deletedFileRetentionDuration": 168, "delta.logRetentionDuration": 720}
 _MISREAD = {
     r"#": "'#'",
@@ -66,14 +64,14 @@ class StoredTable:
         self.state: State | None = None
         self._files: list[DataFile] = []
         self._log: DeltaTable | None = None
-        self._is_broken = False
+        self._partitions = [SHARD] if table.by_shard else []
+        self._is_damaged = False
         try:
-            self._log = self._open()
+            self._log = delta_log.open_log(self.location)
             self._refresh()
-        except _BROKEN_LOG as error:
-            self._refuse_unless_ours(error)
-            self._log, self._files, self.state = None, [], None
-            self._is_broken = True
+        except delta_log.UNREADABLE as error:
+            delta_log.confirm_damage(self.location, error)
+            self._log, self._files, self.state, self._is_damaged = None, [], None, True
         self._drop_lost_files()
 
     @property
@@ -117,9 +115,12 @@ class StoredTable:
         spark: SparkSession | None = None,
     ) -> None:
         """Put the files in place of all others, or of those of some shards."""
-        partition = [pa.field(SHARD, pa.string())] * self.table.by_shard
-        wanted = Schema.from_arrow(pa.schema([*self.table.file_schema, *partition]))
-        self._log = self._log or self._create(wanted)
+        partitions = [pa.field(name, pa.string()) for name in self._partitions]
+        wanted = Schema.from_arrow(pa.schema([*self.table.file_schema, *partitions]))
+        if not self._log:
+            if self._is_damaged:
+                delta_log.set_aside(self.location)
+            self._log = delta_log.create_log(self.location, wanted, self._partitions)
         if self._log.schema() != wanted or not self._files:
             shards = None
         elif shards is not None:
@@ -136,7 +137,8 @@ class StoredTable:
             self._commit(self._log, list(map(self._action, files)), wanted, state, shards)
         self._refresh()
         copy = {"files": self._file_digest(), "state": self.state and self.state.model_dump()}
-        (self.location / _STATE_COPY).write(json.dumps(copy).encode())
+        (self.location / delta_log.STATE_COPY).write(json.dumps(copy).encode())
+        (self.location / delta_log.LOG).apply_umask()
 
     def stored_shards(self) -> set[str]:
         """The shards that have rows here, finished or outdated."""
@@ -146,7 +148,9 @@ class StoredTable:
         """Delete the files that we replaced, or that a killed run left, longer ago than that."""
         if self._log:
             self._remember_replaced_files(self._log, keep_hours)
-            for path in self._log.vacuum(keep_hours, True, False, full=True):
+            for path in self._log.vacuum(
+                keep_hours, dry_run=True, enforce_retention_duration=False, full=True
+            ):
                 if _DATA_FILE.fullmatch(path):
                     file = self.location / path
                     (file.parent / f".{file.name}.crc").delete()
@@ -170,7 +174,7 @@ class StoredTable:
                 commit_properties=CommitProperties({"userMetadata": state.model_dump_json()}, 0),
             )
         except CommitFailedError as error:
-            raise self._conflict() from error
+            raise delta_log.conflict(self.location) from error
         delta.load_as_version(delta.version() + 1)
 
     def _action(self, file: DataFile) -> AddAction:
@@ -194,8 +198,8 @@ class StoredTable:
         state: State,
         shards: Sequence[str] | None,
     ) -> None:
-        if (latest := self._open()) and latest.version() != delta.version():
-            raise self._conflict()
+        if (latest := delta_log.open_log(self.location)) and latest.version() != delta.version():
+            raise delta_log.conflict(self.location)
         writer = rows.write.format("delta").option("userMetadata", state.model_dump_json())
         if shards is None:
             writer = writer.option("overwriteSchema", delta.schema() != schema)
@@ -205,60 +209,9 @@ class StoredTable:
             writer.save(self.location.for_spark, mode="overwrite", partitionBy=self._partitions)
         except Exception as error:
             if "io.delta.exceptions.Concurrent" in str(error) or "DELTA_CONCURRENT" in str(error):
-                raise self._conflict() from error
+                raise delta_log.conflict(self.location) from error
             raise
         delta.update_incremental()
-
-    @property
-    def _partitions(self) -> list[str]:
-        return [SHARD] * self.table.by_shard
-
-    def _conflict(self) -> DiscprojError:
-        return DiscprojError(
-            f"Another run changed {self.location} while this one was making it. "
-            "Its result stands; run again once it has finished."
-        )
-
-    def _open(self) -> DeltaTable | None:
-        if not (self.location / "_delta_log").exists():
-            return None
-        try:
-            delta = DeltaTable(str(self.location), storage_options=self.location.storage_options)
-        except TableNotFoundError:
-            return None
-        if delta.metadata().description != _OWNER:
-            raise InputError(
-                f"{self.location} is not a table of discproj's. Choose another output."
-            )
-        return delta
-
-    def _create(self, schema: Schema) -> DeltaTable:
-        if self._is_broken:
-            (self.location / "_delta_log").delete_tree()
-        try:
-            return DeltaTable.create(
-                str(self.location),
-                schema,
-                partition_by=self._partitions,
-                description=_OWNER,
-                storage_options=self.location.storage_options,
-                commit_properties=CommitProperties(max_commit_retries=0),
-            )
-        except DeltaError as error:
-            if self._open():
-                raise self._conflict() from error
-            raise
-
-    def _refuse_unless_ours(self, error: Exception) -> None:
-        """A broken log is started anew, but only one that we wrote."""
-        folder = self.location / "_delta_log"
-        texts = ((folder / path).read() for path, _ in folder.files() if path.endswith(".json"))
-        if not ((self.location / _STATE_COPY).exists() or any(_OWNER.encode() in t for t in texts)):
-            raise InputError(
-                f"The Delta log of {self.location} cannot be read ({str(error).splitlines()[0]}). "
-                "Delete that folder, or choose another output."
-            ) from error
-        log.warning("The log of %s is damaged, so the table is made again.", self.location)
 
     def _drop_lost_files(self) -> None:
         """A shard is not finished if its file is gone or cut short, and nor is a whole table."""
@@ -311,6 +264,5 @@ class StoredTable:
             state = State.model_validate_json(commit["userMetadata"])
             state.seconds += commit["timestamp"] / 1000 - state.started
             return state
-        file = self.location / _STATE_COPY
-        copy = json.loads(file.read()) if file.exists() else {}
+        copy = (self.location / delta_log.STATE_COPY).read_json()
         return State(**copy["state"]) if copy.get("files") == self._file_digest() else None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from uuid import uuid4
 
-from discproj_spark.errors import DiscprojError, InputError
+from discproj_spark.errors import InputError, RivalRun
 from discproj_spark.files.location import Location
 
 _ABANDONED_SECONDS = 7 * 24 * 3600
@@ -35,7 +35,7 @@ def _lock(stack: ExitStack, run: Location, stage: str) -> None:
     try:
         stack.enter_context((run / ".discproj" / f"{stage}.lock").lock())
     except BlockingIOError:
-        raise DiscprojError(
+        raise RivalRun(
             f"Another run is at the stage {stage} in {run}. Wait for it, or choose another output."
         ) from None
     except (PermissionError, NotADirectoryError, FileExistsError) as error:

@@ -1,9 +1,11 @@
 """Unpacking tar and zip archives: plain files only, within bounds, and never outside a folder."""
 
 import re
+import shutil
 import tarfile
 import zipfile
 from pathlib import Path, PureWindowsPath
+from typing import IO
 
 from discproj_spark.errors import InputError
 from discproj_spark.files.streams import DAMAGE, Allowance
@@ -18,28 +20,31 @@ def unpack(archive: Path, folder: Path, expansion: int) -> None:
     """Write the archive's files into the folder. Links and devices are left out."""
     allowance = Allowance(archive, expansion)
 
-    def admitted(name: str, size: int) -> bool:
+    def write(name: str, size: int, content: IO[bytes] | None) -> None:
         allowance.spend(_COST_OF_A_MEMBER + size)
-        if (path := PureWindowsPath(name)).anchor or ".." in path.parts:
+        path = PureWindowsPath(name)  # It takes either kind of slash.
+        if path.anchor or ".." in path.parts:
             raise InputError(
                 f"{archive} has a member whose name leads out of the archive: {name!r}. "
                 "Pack it again with relative names."
             )
-        return True
+        if content:
+            file = folder.joinpath(*path.parts)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            with content, file.open("wb") as target:
+                shutil.copyfileobj(content, target)
 
     folder.mkdir()
     try:
         if archive.suffix.lower() == ".zip":
             with zipfile.ZipFile(archive) as zipped:
                 for entry in zipped.infolist():
-                    entry.filename = entry.filename.replace("\\", "/")
-                zipped.extractall(
-                    folder, (e for e in zipped.infolist() if admitted(e.filename, e.file_size))
-                )
+                    is_file = not entry.filename.endswith(("/", "\\"))
+                    write(entry.filename, entry.file_size, zipped.open(entry) if is_file else None)
         else:
             with tarfile.open(archive) as tar:
-                files = (m for m in tar if admitted(m.name, m.size) and m.isfile())
-                tar.extractall(folder, files, filter="data")
+                for each in tar:
+                    write(each.name, each.size, tar.extractfile(each) if each.isfile() else None)
     except _UNREADABLE as error:
         cause = str(error).split("\n")[0].rstrip(":")
         raise InputError(

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from discproj_spark.errors import InputError
+from discproj_spark.files.addresses import is_address, is_remote, is_web, redact
 from discproj_spark.files.archives import ARCHIVE, unpack
 from discproj_spark.files.cache import cached
-from discproj_spark.files.location import is_address, is_remote
-from discproj_spark.files.remote import download, list_objects, mirror, redact
+from discproj_spark.files.download import download
+from discproj_spark.files.remote import list_objects, mirror
 from discproj_spark.files.streams import EXPANSION, files_in
 
 _WILDCARDS = {"**/": "((?:.*/)?)", "**": "(.*)", "*": "([^/]*)", "?": "([^/])"}
@@ -31,7 +32,7 @@ class Found(NamedTuple):
 def is_pattern(location: str) -> bool:
     """Whether it has `*` or `?` for wildcards. Brackets are always part of the name."""
     outer, member = _split_member(location)
-    return bool(_WILDCARD.search(member if _is_web(outer) else location)) and not _exists(location)
+    return bool(_WILDCARD.search(member if is_web(outer) else location)) and not _exists(location)
 
 
 def fetch(location: str | Path, expansion: int = EXPANSION) -> Path:
@@ -46,7 +47,7 @@ def fetch(location: str | Path, expansion: int = EXPANSION) -> Path:
     if is_remote(outer):
         path = mirror(outer, *list_objects(outer))
     else:
-        path = download(outer) if _is_web(outer) else _local(outer)
+        path = download(outer) if is_web(outer) else _local(outer)
     if not (ARCHIVE.search(path.name) and path.is_file()):
         return path
     stamp = [path.stat().st_size, path.stat().st_mtime_ns]
@@ -76,8 +77,13 @@ def fetch_all(pattern: str, expansion: int = EXPANSION) -> list[Found]:
     return found
 
 
-def _is_web(location: str) -> bool:
-    return location.lower().startswith(("http://", "https://"))
+def has_files(location: str) -> bool:
+    """Whether a local path, pattern or archive is there. Nothing is unpacked."""
+    outer = _split_member(location)[0]
+    try:
+        return _exists(outer) or (is_pattern(outer) and bool(fetch_all(outer)))
+    except InputError:
+        return False
 
 
 def _exists(location: str) -> bool:

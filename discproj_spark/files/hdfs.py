@@ -9,21 +9,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
-from pathlib import Path
 from typing import Any
-from xml.etree import ElementTree
 
 import pyarrow as pa
-from hdfs_native import Client, FileStatus, WriteOptions
+from hdfs_native import Client, FileStatus, FileWriter, WriteOptions
 from pyarrow import fs
 
-from discproj_spark.errors import InputError
+from discproj_spark.errors import DiscprojError, InputError
+from discproj_spark.files.hadoop import hadoop_settings
 
-CLIENT_SETTINGS = r"^(fs\.defaultFS|fs\.viewfs\.|dfs\.|hadoop\.(security\.authentication|rpc\.))"
-"""The keys of Hadoop's configuration that a client needs."""
-
-cluster_settings: dict[str, str] = {}
-"""Those that spark-submit's JVM has. They win over the files in HADOOP_CONF_DIR."""
+_CLIENT_SETTINGS = (
+    "dfs.", "fs.defaultFS", "fs.viewfs.", "fs.permissions.", "hadoop.rpc.",
+    "hadoop.security.authentication", "hadoop.security.key.provider.path",
+)  # fmt: skip
+_DEFAULT_PORT = 8020
+_USUAL_UMASK = 0o022
 
 LEASE_SECONDS = 70
 """A dead client's lease lapses after a minute."""
@@ -59,14 +59,52 @@ class Hdfs:
     @classmethod
     def configured(cls, scheme: str, authority: str) -> "Hdfs":
         """The name service at the authority, or with none the cluster's default one."""
-        settings = _site_settings() | cluster_settings
+        settings = {k: v for k, v in hadoop_settings().items() if k.startswith(_CLIENT_SETTINGS)}
         prefix = f"{scheme}://{authority}" if authority else settings.get("fs.defaultFS", "")
         if not prefix.startswith(("hdfs://", "viewfs://")):
             raise InputError(
                 f"An address such as {scheme}:/x names no NameNode, and Hadoop's configuration has "
                 f"no default one. Write {scheme}://HOST:PORT/x, or set HADOOP_CONF_DIR."
             )
-        return cls(prefix.rstrip("/"), tuple(settings.items()), os.environ.get("HADOOP_USER_NAME"))
+        prefix = prefix.rstrip("/")
+        host = re.fullmatch(r"hdfs://([^:]+)", prefix)
+        if host and f"dfs.ha.namenodes.{host[1]}" not in settings:
+            prefix += f":{_DEFAULT_PORT}"
+        return cls(prefix, tuple(settings.items()), os.environ.get("HADOOP_USER_NAME"))
+
+    @property
+    def umask(self) -> int:
+        """`fs.permissions.umask-mode`, which is octal or lists what is allowed: `u=rwx,g=rx,o=`."""
+        text = dict(self.settings).get("fs.permissions.umask-mode", "").strip()
+        if "=" not in text:
+            return int(text, 8) if text else _USUAL_UMASK
+        allowed = 0
+        for whom, rights in re.findall(r"([ugoa]*)=([rwx]*)", text):
+            classes = {"u": 0o700, "g": 0o070, "o": 0o007, "a": 0o777}
+            bits = {"r": 0o444, "w": 0o222, "x": 0o111}
+            allowed |= sum(map(classes.__getitem__, whom or "a")) & sum(bits[r] for r in rights)
+        return 0o777 & ~allowed
+
+    def apply_umask(self, folder: str) -> None:
+        """Set the mode of the folder's files. Those of other users stay as they are."""
+        mode = 0o666 & ~self.umask
+        with _as_os_errors():
+            for file in _client(self).list_status(folder) if self.umask != _USUAL_UMASK else []:
+                if not file.isdir and file.permission != mode:
+                    with suppress(PermissionError), _as_os_errors():
+                        _client(self).set_permission(file.path, mode)
+
+    def create(self, path: str, *, overwrite: bool) -> FileWriter:
+        """A new file, and its folders."""
+        self.make_folder(path.rpartition("/")[0] or "/")
+        options = WriteOptions(permission=0o666 & ~self.umask, overwrite=overwrite)
+        with _as_os_errors():
+            return _client(self).create(path, options)
+
+    def make_folder(self, path: str) -> None:
+        """A folder, and those above it."""
+        with _as_os_errors():
+            _client(self).mkdirs(path, 0o777 & ~self.umask, create_parent=True)
 
     @property
     def hadoop_prefix(self) -> str:
@@ -91,7 +129,7 @@ class Hdfs:
         try:
             _client(impatient).get_file_info("/")
         except (OSError, RuntimeError) as error:
-            raise InputError(
+            raise DiscprojError(
                 f"Cannot reach {self.prefix}: {_cause(error)}. {self.advice}"
             ) from None
 
@@ -99,7 +137,7 @@ class Hdfs:
     def lease(self, path: str) -> Iterator[None]:
         """Hold a file open for writing, which the NameNode grants to one client at a time."""
         with suppress(FileExistsError), _as_os_errors():
-            _client(self).create(path, WriteOptions(overwrite=False, create_parent=True)).close()
+            self.create(path, overwrite=False).close()
         deadline, waited = time.monotonic() + LEASE_SECONDS, False
         while True:
             try:
@@ -115,17 +153,6 @@ class Hdfs:
             time.sleep(1)
         with writer:
             yield
-
-
-def _site_settings() -> dict[str, str]:
-    home = os.environ.get("HADOOP_HOME")
-    folder = os.environ.get("HADOOP_CONF_DIR") or (home and f"{home}/etc/hadoop")
-    found = {}
-    for file in [Path(folder, f"{part}-site.xml") for part in ("core", "hdfs")] if folder else []:
-        with suppress(FileNotFoundError):
-            for setting in ElementTree.parse(file).iter("property"):
-                found[setting.findtext("name", "").strip()] = setting.findtext("value", "").strip()
-    return {key: value for key, value in found.items() if re.match(CLIENT_SETTINGS, key)}
 
 
 @cache
@@ -173,13 +200,16 @@ class _Handler(fs.FileSystemHandler):
 
     def get_file_info_selector(self, selector: fs.FileSelector) -> list[fs.FileInfo]:
         folder = selector.base_dir or "/"
-        with suppress(*[FileNotFoundError] * selector.allow_not_found), _as_os_errors():
-            return list(map(_info, _client(self.hdfs).list_status(folder, selector.recursive)))
-        return []
+        try:
+            with _as_os_errors():
+                return list(map(_info, _client(self.hdfs).list_status(folder, selector.recursive)))
+        except FileNotFoundError:
+            if selector.allow_not_found:
+                return []
+            raise
 
-    @_as_os_errors()
     def create_dir(self, path: str, recursive: bool) -> None:
-        _client(self.hdfs).mkdirs(path, create_parent=recursive)
+        self.hdfs.make_folder(path)
 
     @_as_os_errors()
     def delete_dir(self, path: str) -> None:
@@ -199,10 +229,8 @@ class _Handler(fs.FileSystemHandler):
 
     open_input_stream = open_input_file
 
-    @_as_os_errors()
     def open_output_stream(self, path: str, metadata: Any) -> pa.NativeFile:
-        options = WriteOptions(overwrite=True, create_parent=True)
-        return pa.PythonFile(_client(self.hdfs).create(path, options), "w")
+        return pa.PythonFile(self.hdfs.create(path, overwrite=True), "w")
 
     def _unused(self, *arguments: Any, **options: Any) -> None:
         raise NotImplementedError

@@ -1,5 +1,6 @@
 """A file or folder: on a local disk, in an S3 store or in HDFS."""
 
+import json
 import re
 import shutil
 import tempfile
@@ -7,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 from uuid import uuid4
@@ -15,22 +17,9 @@ from filelock import FileLock, Timeout
 from pyarrow import fs
 
 from discproj_spark.errors import InputError
+from discproj_spark.files.addresses import ADDRESS, has_user_info
 from discproj_spark.files.hdfs import Hdfs
 from discproj_spark.files.s3 import S3
-
-# A scheme has two letters or more, so that `C:/x` is a path.
-_ADDRESS = re.compile(r"(?P<scheme>[A-Za-z][\w+.-]+):(//(?P<host>[^/]*)|(?=/))(?P<path>.*)", re.S)
-_S3, _HDFS = ("s3", "s3a"), ("hdfs", "viewfs")
-
-
-def is_address(text: str) -> bool:
-    """Whether it starts with a scheme, as `s3://x` and `hdfs:/x` do. `./hdfs:/x` is a path."""
-    return bool(_ADDRESS.match(text))
-
-
-def is_remote(text: str) -> bool:
-    """Whether it is an address in S3 or HDFS."""
-    return is_address(text) and text.partition(":")[0].lower() in (*_S3, *_HDFS)
 
 
 @dataclass(frozen=True)
@@ -44,22 +33,22 @@ class Location:
     @classmethod
     def of(cls, address: str | Path) -> "Location":
         """The location of a path, or of a `file:`, `s3:`, `s3a:`, `hdfs:` or `viewfs:` address."""
-        parts = _ADDRESS.match(str(address))
+        parts = ADDRESS.match(str(address))
         if not parts or parts["scheme"].lower() == "file":
             path = url2pathname(urlsplit(str(address)).path) if parts else address
             return cls(fs.LocalFileSystem(), str(Path(path).expanduser().resolve()))
         scheme, host, path = parts["scheme"].lower(), parts["host"] or "", parts["path"]
-        if scheme in _HDFS:
+        if scheme in ("hdfs", "viewfs"):
             hdfs = Hdfs.configured(scheme, host)
             hdfs.check()
             return cls(hdfs.filesystem(), re.sub("/+", "/", path).rstrip("/"), hdfs)
-        if scheme not in _S3:
-            mounted = " On Databricks, give the mounted path /dbfs/…." * (scheme == "dbfs")
+        if scheme not in ("s3", "s3a"):
+            mounted = " On Databricks, give the mounted path /dbfs/…." if scheme == "dbfs" else ""
             raise InputError(
                 f"{scheme}: addresses are not supported. "
                 f"Give a path, or an s3:// or hdfs:// address.{mounted}"
             )
-        if "@" in host + path:
+        if has_user_info(str(address)):
             raise InputError(
                 "An S3 address must not hold credentials. "
                 "Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY instead."
@@ -126,6 +115,13 @@ class Location:
         with self.filesystem.open_input_stream(self.path, compression=None) as file:
             return file.read()
 
+    def read_json(self) -> dict[str, Any]:
+        """The file's JSON object, or an empty one if the file is missing or damaged."""
+        try:
+            return dict(json.loads(self.read()))
+        except (FileNotFoundError, NotADirectoryError, ValueError, TypeError):
+            return {}
+
     def write(self, content: bytes) -> None:
         """Replace this small file in one step."""
         self.parent.make_folder()
@@ -158,6 +154,11 @@ class Location:
         """Make this folder. An object store needs none."""
         if self.has_locks:
             self.filesystem.create_dir(self.path)
+
+    def apply_umask(self) -> None:
+        """In HDFS, give this folder's files the mode that Hadoop would. `deltalake` does not."""
+        if isinstance(self.store, Hdfs):
+            self.store.apply_umask(self.path)
 
     def delete(self) -> None:
         """Delete the file, and on a disk its folder if that leaves it empty."""

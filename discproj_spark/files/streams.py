@@ -30,6 +30,10 @@ SAFE_XML: dict[str, Any] = {"resolve_entities": False, "no_network": True, "load
 
 DAMAGE = (EOFError, zlib.error, lzma.LZMAError)
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_WRITTEN_BY_A_RUN = (
+    "delta", "parquet", "models", "previous", "run.json", "report.html",
+    "lexicon.tsv", "lexicon.xml", "lexicon.meta.json", "suggestions.tsv",
+)  # fmt: skip
 SAVE_AS_UTF8 = "Save the file as UTF-8."
 
 
@@ -44,14 +48,28 @@ def suffix(path: Path) -> str:
 
 
 def files_in(folder: Path, pattern: str = "**/*") -> list[Path]:
-    """The files in order of name, but for hidden ones, macOS' zip's and Office's locks."""
+    """The files in order of name, but for hidden ones, macOS' zip's and Office's locks.
+
+    A search of all subfolders also leaves out what runs wrote, which is no input.
+    """
+    found = sorted(folder.glob(pattern), key=lambda path: path.parts)
+    runs = {path.parent for path in found if "**" in pattern and _marks_a_run(path)}
+    if folder in runs:
+        runs = runs - {folder} | {folder / name for name in _WRITTEN_BY_A_RUN}
     depth = len(folder.parts)
     return [
         path
-        for path in sorted(folder.glob(pattern), key=lambda path: path.parts)
+        for path in found
         if not any(part.startswith((".", "__MACOSX", "~$")) for part in path.parts[depth:])
+        and not (runs and runs.intersection([path, *path.parents]))
         and path.is_file()
     ]
+
+
+def _marks_a_run(path: Path) -> bool:
+    return path.name == ".discproj" or (
+        path.name == "run.json" and path.with_name("parquet").is_dir()
+    )
 
 
 class Allowance:

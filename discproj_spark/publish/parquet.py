@@ -27,7 +27,7 @@ def published_version(run: Location, name: str) -> str | None:
     try:
         with file.filesystem.open_input_file(file.path) as content:
             return (pq.read_schema(content).metadata or {})[_MARK].decode()
-    except (KeyError, pa.ArrowInvalid, OSError) as error:
+    except (KeyError, pa.ArrowInvalid) as error:
         with file.filesystem.open_input_file(file.path) as content:
             if not isinstance(error, KeyError) and _MAGIC.startswith(content.read(len(_MAGIC))):
                 return None  # Parquet that was cut short

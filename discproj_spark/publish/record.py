@@ -24,7 +24,7 @@ class PublishedFiles:
     def __init__(self, run: Location) -> None:
         self._run = run
         self._record = run / ".discproj" / "published.json"
-        record, description = _read(self._record), _read(run / DESCRIPTION)
+        record, description = self._record.read_json(), (run / DESCRIPTION).read_json()
         self._stamp: str | None = record.get("stamp")
         self._ours: dict[str, list[str]] = record.get("files") or description.get("files", {})
         self._is_run = bool(record) or {"settings", "stages"} <= description.keys()
@@ -32,13 +32,14 @@ class PublishedFiles:
     def are_current(self, stamp: str) -> bool:
         """Whether all were written under this stamp, and are still there."""
         present = all((self._run / path).exists() for path in self._ours)
-        return self._stamp == stamp and present and bool(_read(self._run / DESCRIPTION))
+        return self._stamp == stamp and present and bool((self._run / DESCRIPTION).read_json())
 
     def check(self, paths: list[str] | None = None) -> None:
         """Refuse to go on if someone else's file stands where one of ours would go."""
         for path in self._others(paths or [*NAMES, *self._ours]):
             if self._ours or not self._is_run:
-                advice = ", and pass it with --lexicon if you curated it" * ("lexicon" in path)
+                curated = ", and pass it with --lexicon if you curated it"
+                advice = curated if "lexicon" in path else ""
                 raise InputError(
                     f"{self._run / path} was edited or is not discproj's, and this run would "
                     f"replace it. Move it elsewhere{advice}, or choose another output."
@@ -86,14 +87,6 @@ class PublishedFiles:
     def _save(self, stamp: str | None, ours: dict[str, list[str]]) -> None:
         self._stamp, self._ours = stamp, ours
         self._record.write(json.dumps({"stamp": stamp, "files": ours}, indent=1).encode())
-
-
-def _read(file: Location) -> dict[str, Any]:
-    """A JSON object, or an empty one if the file is missing or damaged."""
-    try:
-        return dict(json.loads(file.read()))
-    except (FileNotFoundError, NotADirectoryError, ValueError, TypeError):
-        return {}
 
 
 def _sha256(content: bytes) -> str:

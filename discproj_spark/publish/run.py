@@ -1,6 +1,5 @@
 """The last step: Parquet for analysts, lexicon files, models, the report and `run.json`."""
 
-import logging
 import platform
 import tempfile
 import time
@@ -11,7 +10,7 @@ from typing import Any
 import pyspark
 
 from discproj_spark.config import Config
-from discproj_spark.config.memory import public_settings
+from discproj_spark.config.memory import Remembered, public_settings
 from discproj_spark.engine.runner import Runner, Tables
 from discproj_spark.engine.stamps import digest
 from discproj_spark.engine.workspace import workspace
@@ -25,8 +24,6 @@ from discproj_spark.schemas import Table, tables
 PUBLISH = "publish"
 _PACKAGES = ["discproj-spark", "delta-spark", "deltalake", "spacy", "scikit-learn"]
 _INPUTS = ["corpus", "lexicon", "curated", "gold", "english_model", "english_connectives"]
-
-log = logging.getLogger(__name__)
 
 
 def check_publishable(runner: Runner) -> None:
@@ -42,8 +39,8 @@ def check_publishable(runner: Runner) -> None:
         published_version(runner.folder, name)
 
 
-def publish(runner: Runner) -> None:
-    """Bring everything that people open up to date with the Delta tables."""
+def publish(runner: Runner) -> bool:
+    """Bring all that people open up to date with the Delta tables. True if anything changed."""
     started, run = time.time(), runner.folder
     with workspace(run, PUBLISH) as scratch:
         stored = runner.finished([table for stage in runner.stages for table in stage.writes])
@@ -55,12 +52,11 @@ def publish(runner: Runner) -> None:
             description = _describe(runner, stored)
             files, stamp = PublishedFiles(run), digest(description)
             if not changed and files.are_current(stamp):
-                log.info("%-16s up to date", PUBLISH)
-                return
+                return False
             seconds = round(time.time() - started, 1)
             description["stages"][PUBLISH] = {"seconds": seconds, "rows": {}}
             files.replace(_contents(runner, stored, description), description, stamp, Path(drafts))
-    log.info("%-16s %6.1f s  %s", PUBLISH, time.time() - started, run)
+    return True
 
 
 def _is_published(table: Table, config: Config) -> bool:
@@ -80,9 +76,8 @@ def _describe(runner: Runner, stored: Tables) -> dict[str, Any]:
     """What `run.json` holds."""
     read = {key: each for t in stored.values() if t.state for key, each in t.state.read.items()}
     return {
-        "sample": runner.config.is_sample,
+        **Remembered.of(runner.config).record(),
         "settings": public_settings(runner.config),
-        "given": public_settings(runner.config, only_given=True),
         "versions": {"python": platform.python_version(), "pyspark": pyspark.__version__}
         | {p: version(p) for p in _PACKAGES},
         "inputs": {key: read.get(key) or runner.fingerprints[key] for key in _INPUTS},

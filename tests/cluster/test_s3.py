@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import secrets
 from contextlib import suppress
 
@@ -95,7 +94,7 @@ def test_a_run_from_s3_to_s3(
     assert commit["engineInfo"].startswith("Apache-Spark")
 
     printed += discproj(*run)
-    assert re.search("ingest +up to date", printed)
+    assert printed.count("Reading the corpus") == 1
     copy = equals_small_run(runs / "out")
     assert "discproj tag --model s3://runs/out FILE" in printed
     reads_as_small_run("s3://runs/out", env)

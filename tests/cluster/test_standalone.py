@@ -39,7 +39,7 @@ def test_a_submitted_job_survives_a_killed_executor(
         *["--set", "spark.master=local[1]"],
         env=env,
     )
-    processes.wait_for(lambda: "200 tokens" in job.log.read_text(), job)
+    processes.wait_for(lambda: "Splitting it into words" in job.log.read_text(), job)
     children = (child for worker in workers for child in psutil.Process(worker.pid).children())
     executor = next(child for child in children if child.name() == "java" and child.children())
     python = Path(executor.children()[0].cmdline()[0])

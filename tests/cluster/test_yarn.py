@@ -137,7 +137,7 @@ def test_yarn_succeeds_with_nothing_to_do(yarn, out):
     before = written()
     yarn.submit(CONFIG)
     assert yarn.applications()[-1]["finalStatus"] == "SUCCEEDED"
-    assert re.search(r"publish +up to date", yarn.driver_log())
+    assert "Nothing to do" in yarn.driver_log()
     assert written() == before
 
 
@@ -158,7 +158,7 @@ def test_yarn_in_client_mode_resumes_a_stage(yarn, out, equals_small_run):
     lost = next(path for path, _ in out.files() if path.startswith("delta/tokens/shard="))
     (out / lost).delete()
     printed = yarn.submit(CONFIG, mode="client")
-    assert re.search(r"tokenise +\d+ of \d+ shards are done already", printed)
+    assert re.search(r"into words: \d+ of \d+ shards are done already", printed)
     equals_small_run(out)
 
 

@@ -60,4 +60,4 @@ def test_the_machines_spark_settings_do_not_reach_a_local_run(tmp_path):
         SPARK_REMOTE="sc://127.0.0.1:9",
     )
     assert done.returncode == 0, done.stderr
-    assert "777 tokens" in done.stderr
+    assert "Splitting it into words" in done.stderr

@@ -6,6 +6,7 @@ from pathlib import Path
 import pyarrow as pa
 import pytest
 from deltalake import DeltaTable, write_deltalake
+from deltalake.exceptions import DeltaError, TableNotFoundError
 
 from discproj_spark.engine.data_files import write_file
 from discproj_spark.engine.state import State
@@ -130,14 +131,32 @@ def test_a_shard_whose_file_is_lost_is_unfinished(run, write, damage):
 @pytest.mark.parametrize(
     "cut", [lambda _: 0, lambda text: len(text) // 2, lambda text: text.rindex(b"\n{")]
 )
-def test_a_log_that_is_cut_short_is_started_anew(run, write, version, cut):
+def test_a_log_that_is_cut_short_is_kept_beside_a_new_one(run, write, version, cut):
     write(StoredTable(run, WORDS), [("a", "1"), ("b", "2")])
     commit = Path(run.path, "delta", "words", "_delta_log", f"{version:020}.json")
-    commit.write_bytes(commit.read_bytes()[: cut(commit.read_bytes())])
+    damaged = commit.read_bytes()[: cut(commit.read_bytes())]
+    commit.write_bytes(damaged)
     table = StoredTable(run, WORDS)
     assert table.state is None
     write(table, [("c", "3")])
     assert words(run) == [("c", "3")]
+    kept = [log.read_bytes() for log in commit.parents[1].glob(f"*_log*/{commit.name}")]
+    assert damaged in kept
+
+
+@pytest.mark.parametrize("failure", [DeltaError("503 Slow Down"), TableNotFoundError("403")])
+def test_a_log_that_cannot_be_read_for_a_moment_is_left_alone(run, write, monkeypatch, failure):
+    def failing(address, **options):
+        if address.startswith(run.path):
+            raise failure
+        return DeltaTable(address, **options)
+
+    write(StoredTable(run, WORDS), [("a", "1")])
+    with monkeypatch.context() as patch, pytest.raises(DiscprojError, match="try again") as stop:
+        patch.setattr("discproj_spark.engine.delta_log.DeltaTable", failing)
+        StoredTable(run, WORDS)
+    assert stop.value.exit_status == 1
+    assert StoredTable(run, WORDS).records() == [{"word": "a"}]
 
 
 def test_the_stamp_survives_maintenance_and_checkpoints(run, write):

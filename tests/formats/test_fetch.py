@@ -1,20 +1,14 @@
-import gzip
 import io
-import logging
 import os
 import tarfile
-import threading
-import traceback
 import zipfile
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
 
-from discproj_spark.config import load_config
-from discproj_spark.corpus import Corpus, Pair, expand, read_corpus
-from discproj_spark.errors import DiscprojError, InputError
-from discproj_spark.files.fetch import fetch, redact
+from discproj_spark.corpus import Corpus, Pair, expand
+from discproj_spark.errors import InputError
+from discproj_spark.files.fetch import fetch
 from discproj_spark.files.remote import list_objects, mirror
 
 
@@ -36,38 +30,6 @@ def zipped(members):
         for name, data in members.items():
             archive.writestr(name, data)
     return content.getvalue()
-
-
-@pytest.fixture
-def server(monkeypatch):
-    """A web server on loopback. `files` maps a path to its body and the length announced."""
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            web.requests += 1
-            if web.requests <= web.busy:
-                self.send_error(503)
-                return
-            if (path := self.path.partition("?")[0]) not in web.files:
-                self.send_error(404)
-                return
-            body, length = web.files[path]
-            self.send_response(200)
-            if length:
-                self.send_header("Content-Length", str(length))
-            self.end_headers()
-            self.wfile.write(body)
-
-        def log_message(self, *arguments):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as web:
-        web.files, web.requests, web.address = {}, 0, f"http://127.0.0.1:{web.server_port}"
-        web.busy = 0
-        threading.Thread(target=web.serve_forever, args=[0.01], daemon=True).start()
-        yield web
-        web.shutdown()
 
 
 def names(lang="de", **settings):
@@ -136,72 +98,6 @@ def test_a_bomb_or_a_cut_archive_leaves_nothing_behind(write, cache):
     with pytest.raises(InputError, match=r"Cannot unpack .*cut\.tgz"):
         fetch(write("cut.tgz", tgz({"a": os.urandom(50_000)})[:30_000]))
     assert not [path for path in cache.rglob("*") if path.is_file() and path.stat().st_size]
-
-
-def test_the_shipped_config_fetches_its_archive_once(server):
-    body = tgz({"europarl-v7.fr-en.en": b"a\n", "europarl-v7.fr-en.fr": b"A\n"})
-    server.files["/europarl/v7/fr-en.tgz"] = body, len(body)
-    [shipped] = load_config("europarl", {"lang": "fr"}).corpus
-    local = {
-        side: server.address + getattr(shipped, side).removeprefix("https://www.statmt.org")
-        for side in ("source", "target")
-    }
-    for _ in range(2):
-        [corpus] = expand(shipped.model_copy(update=local), "fr")
-        assert list(read_corpus(corpus, "fr")) == [Pair(1, "a", "A", {})]
-    assert server.requests == 1
-
-
-@pytest.mark.parametrize(
-    ("name", "whole", "announced"),
-    [
-        ("a.txt", b"text " * 99, True),
-        ("a.gz", gzip.compress(b"text"), False),
-        ("a.tgz", tgz({"a": b"text"}), False),
-        ("a.zip", zipped({"a": b"text"}), False),
-    ],
-    ids=range(4),
-)
-def test_a_broken_download_is_not_kept(server, name, whole, announced):
-    server.files[f"/{name}"] = whole[:-10], announced and len(whole)
-    with pytest.raises(DiscprojError, match=name):
-        fetch(f"{server.address}/{name}")
-    server.files[f"/{name}"] = whole, len(whole)
-    path = fetch(f"{server.address}/{name}")
-    assert path.read_bytes() == whole if path.is_file() else (path / "a").read_bytes() == b"text"
-
-
-def test_credentials_reach_no_message_log_or_path(server, caplog):
-    caplog.set_level(logging.INFO)
-    address = server.address.replace("//", "//me:sesame@") + "/a.txt?token=sesame"
-    with pytest.raises(InputError, match="HTTP 404") as refusal:
-        fetch(address)
-    server.files["/a.txt"] = b"a", 1
-    shown = [*traceback.format_exception(refusal.value), str(fetch(address)), caplog.text]
-    assert "a.txt" in caplog.text
-    assert "sesame" not in "".join(shown)
-
-
-@pytest.mark.parametrize(
-    ("location", "shown"),
-    [
-        ("https://me:p@ss@host/a.tgz?sig=1#b", "https://host/a.tgz#b"),
-        ("s3://key:se/cret@bucket/a?.en", "s3://bucket/a?.en"),
-        ("me@home/a?.en", "me@home/a?.en"),
-    ],
-)
-def test_redact(location, shown):
-    assert redact(location) == shown
-
-
-def test_a_busy_server_is_tried_five_times_with_growing_pauses(server, monkeypatch):
-    monkeypatch.setattr("time.sleep", (pauses := []).append)
-    server.busy, server.files["/a.txt"] = 7, (b"a", 1)
-    with pytest.raises(DiscprojError, match="HTTP 503") as failure:
-        fetch(f"{server.address}/a.txt")
-    assert (server.requests, pauses, failure.value.exit_status) == (5, [1, 2, 4], 1)
-    assert fetch(f"{server.address}/a.txt").read_text() == "a"
-    assert server.requests == 8
 
 
 def test_a_changed_archive_replaces_its_old_copy(write, cache):

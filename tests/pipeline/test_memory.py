@@ -10,7 +10,10 @@ from pathlib import Path
 import pytest
 
 from discproj_spark.config import load_config
-from discproj_spark.errors import InputError
+from discproj_spark.corpus import Corpus, expand
+from discproj_spark.engine.workspace import workspace
+from discproj_spark.errors import InputError, RivalRun
+from discproj_spark.files.location import Location
 from discproj_spark.pipeline import run_pipeline
 
 
@@ -98,9 +101,55 @@ def test_run_json_names_what_was_read(spark, write_corpus, tmp_path):
 def test_ctrl_c_is_one_line(tmp_path):
     command = [Path(sys.executable).with_name("discproj"), "run", "--output", tmp_path]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
-        next(line for line in run.stderr if line.startswith("tokenise"))
+        next(line for line in run.stderr if line.startswith("Splitting"))
         run.send_signal(signal.SIGINT)
         rest = run.stderr.read()
     assert run.returncode == 130
     assert rest.splitlines()[-1] == "discproj: Interrupted. Run the same command again to resume."
     assert "Traceback" not in rest
+
+
+@pytest.mark.parametrize("source", ["mine.en", "*.en"])
+def test_a_copied_project_reads_its_own_files(write_corpus, tmp_path, monkeypatch, caplog, source):
+    write_corpus("mine", slice(0, 30))
+    (project := tmp_path / "project").mkdir()
+    for file in tmp_path.glob("mine.*"):
+        file.rename(project / file.name)
+    (project / "list.txt").write_text("weil\n")
+    (tmp_path / "shared.txt").write_text("although\n")
+    monkeypatch.chdir(project)
+    corpus = {"source": source, "target": source.replace(".en", ".de")}
+    files = {"lexicon": "list.txt", "english_connectives": "../shared.txt"}
+    run_pipeline(load_config(None, {"corpus": [corpus], "lang": "de"} | files), "ingest")
+
+    copy = shutil.copytree(project, tmp_path / "deeper" / "copy")
+    config = load_config(None, {"output": str(copy / "out")})
+    assert (config.corpus[0].source, config.lexicon) == (str(copy / source), str(copy / "list.txt"))
+    assert config.english_connectives == str(tmp_path / "shared.txt")
+    assert f"lexicon: {copy / 'list.txt'}" in caplog.text
+
+
+def test_a_run_that_stops_at_a_lock_is_not_remembered(mine):
+    with workspace(Location.of(mine["output"]), "tokenise"), pytest.raises(RivalRun):
+        run_pipeline(load_config(None, mine, ["seed=8"]))
+    assert load_config(None, mine).seed == 7
+
+
+def test_systems_that_all_wait_for_a_list_stop_the_run_at_its_start(rerun, sample_run, results):
+    config = load_config(None, {"output": str(rerun), "lexicon": "none"}, ["training.systems=best"])
+    with pytest.raises(InputError, match="only best, and there is no list"):
+        run_pipeline(config)
+    assert results(rerun) == results(sample_run)
+    assert load_config(None, {"output": str(rerun)}).training.systems is None
+
+
+@pytest.mark.parametrize("output", ["out", "."])
+@pytest.mark.parametrize("hidden", ["kept", "lost"])
+def test_a_runs_own_files_are_no_corpus(sample_run, write_corpus, tmp_path, output, hidden):
+    write_corpus("mine", slice(0, 30))
+    shutil.copytree(sample_run, tmp_path / output, dirs_exist_ok=True)
+    if hidden == "lost":
+        shutil.rmtree(tmp_path / output / ".discproj")
+    unread = []
+    [corpus] = expand(Corpus(path=str(tmp_path)), "de", None, unread)
+    assert ([file.name for file in corpus.files], unread) == (["mine.en", "mine.de"], [])

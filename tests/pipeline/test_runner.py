@@ -159,3 +159,12 @@ def test_a_folder_that_delta_would_misread_is_refused_before_any_work(tmp_path, 
         run_pipeline(sample_config(tmp_path / name))
     assert f"the path holds {cause}" in str(refusal.value)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_run_names_the_steps_that_did_something(spark, rerun, caplog):
+    run_pipeline(sample_config(rerun, "gold=none"))  # Scoring then leaves empty tables.
+    steps = [message[:28].strip() for message in caplog.messages if " s  " in message]
+    assert steps == ["Writing the results"]
+    caplog.clear()
+    run_pipeline(sample_config(rerun))
+    assert caplog.messages == [f"Nothing to do: {rerun} is up to date."]

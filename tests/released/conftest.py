@@ -7,7 +7,9 @@ sample, and a model that was trained on the sample's gold.
 sample of it, with the counts that it gave; and models of the kinds `network` and `encoder`. The
 run's `best` and `best-induced` are of the kind `cascade`.
 
-In both, `tags.json` holds what each model found in `text.txt`.
+`continued-by-0.2.0.json` is what 0.2.0 remembered once it had continued the run of 0.1.0.
+
+In both archives, `tags.json` holds what each model found in `text.txt`.
 """
 
 import tarfile

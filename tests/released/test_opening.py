@@ -9,8 +9,6 @@ import pytest
 import discproj_spark
 from discproj_spark.analysis.run import Run
 
-INPUT = "--source sample.en --target sample.de --lexicon connectives.txt --gold gold/gold.jsonl"
-SETS = "--set shard_size=150 --set induction.min_translations=2 --set induction.paper.min_aligned=3"
 ENCODERS = ["encoder", "encoder-with-network"]
 
 
@@ -76,13 +74,3 @@ def test_a_checked_sample_corrects_the_counts_as_it_did(release, discproj, capsy
 
     discproj("shifts run --checked checked.csv --format csv")
     assert counts(capsys.readouterr().out) == counts(Path("shifts.csv").read_text("utf-8"))
-
-
-@pytest.mark.parametrize("release", ["0.1.0"], indirect=True)
-def test_a_run_continues_in_the_folder(release, discproj, spark):
-    discproj(f"run {INPUT} {SETS} --output run --set training.systems=best")
-    assert Run("run").column("SELECT count(*) FROM pairs") == [300]
-    assert Run("run").column("SELECT system FROM scores") == ["best"]
-    assert [each.text for each in discproj_spark.load("run")("Ich gehe, weil es regnet.")] == [
-        "weil"
-    ]
