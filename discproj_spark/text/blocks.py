@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from discproj_spark.text.connective import Annotation, Connective
 from discproj_spark.text.document import Document, Tokens
-from discproj_spark.text.markup import HIDDEN
+from discproj_spark.text.markup import BLOCK_TAGS
+from discproj_spark.text.normalise import HIDDEN
 from discproj_spark.text.phrase import as_form
 
 BLOCK = 12_000
@@ -19,7 +20,7 @@ _CONTEXT = 2_000
 _CUTS = [
     re.compile(pattern, re.DOTALL)
     for pattern in (
-        r".*\n[^\S\n]*\n",  # the last paragraph's end
+        rf".*(?:\n[^\S\n]*\n|</(?:{BLOCK_TAGS})>\s*)",  # the last paragraph's end
         r".*[^\W\d]{4}[.!?][\"'”’»«)]*\s+(?=[^\sa-z])",  # a sentence's, after a whole word
         r".*[.!?。！？]\s",
         r".*[。！？]",
@@ -98,7 +99,7 @@ def _cut(text: str, earliest: int, latest: int) -> int:
 def _last_sentence(block: Block) -> str:
     """The text from the last sentence on, if that is short and ends between two tokens."""
     document = block.document
-    if not document.words or not (block.text[-1].isspace() or block.text[-1] in "。！？"):
+    if not document.words or not (document.text[-1].isspace() or block.text[-1] in "。！？"):
         return ""
     start = document.starts[document.sentences[-1].start]
     text = block.text[len(document.text[:start].rstrip(HIDDEN)) :]

@@ -1,5 +1,6 @@
 """A tokenised text and its dependency parse. Everything else indexes these tokens."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -7,7 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TypeVar
 
-from discproj_spark.text.normalise import normalise
+from discproj_spark.text.normalise import HIDDEN, LEFT_OUT, normalise
 from discproj_spark.text.sentences import SENTENCE_ENDS as SENTENCE_ENDS
 from discproj_spark.text.sentences import sentence_starts
 
@@ -18,6 +19,8 @@ Span = tuple[int, int]
 """Character offsets, `[start, end)`."""
 
 T = TypeVar("T")
+
+_KEPT = re.compile(rf"[^\s{HIDDEN}](?:[^{LEFT_OUT}]*[^\s{HIDDEN}])?")
 
 
 @dataclass
@@ -95,8 +98,11 @@ class Document:
         return overlapping(range(len(self)), spans, self.starts.__getitem__, self.ends.__getitem__)
 
     def spans(self, tokens: Iterable[int]) -> list[Span]:
-        """The characters that the tokens cover, one span for each unbroken run."""
-        return [(self.starts[run[0]], self.ends[run[-1]]) for run in runs(tokens)]
+        """The characters that the tokens cover, one span for each unbroken stretch of text."""
+        spans = [(self.starts[run[0]], self.ends[run[-1]]) for run in runs(tokens)]
+        if LEFT_OUT not in self.text:
+            return spans
+        return [found.span() for span in spans for found in _KEPT.finditer(self.text, *span)]
 
 
 def runs(tokens: Iterable[int]) -> list[list[int]]:

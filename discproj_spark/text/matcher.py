@@ -15,6 +15,7 @@ from discproj_spark.text.ragged import Bools, Ints, Ragged, offsets_of, split
 MAX_GAP = 60
 """The most tokens that may stand between two parts."""
 
+_NO_HAMZA = str.maketrans("أإآ", "ااا")
 _LAST = np.iinfo(np.int64).max  # Ends a sorted array, so that every search finds a place.
 
 
@@ -50,11 +51,18 @@ class Matcher:
 
     def __init__(self, forms: Iterable[str], exact: bool = False) -> None:
         self.forms = sorted(filter(parts, set(forms)))
-        split_forms = list(map(parts, map(clean, self.forms)))
+        # "A moins que" is "À moins que". Such spellings follow the forms, and need their capital.
+        plain = [clean(form) for form in self.forms]
+        phrases = [(n, form) for n, form in enumerate(plain) if " " in form and not exact]
+        bare = {as_in_capitals(form[0]) + form[1:]: n for n, form in phrases}
+        bare = {spelling: bare[spelling] for spelling in sorted(bare.keys() - plain)}
+        self._form_of = np.array([*range(len(plain)), *bare.values()], np.int64)
+        split_forms = list(map(parts, [*plain, *bare]))
         known = sorted({piece for form in split_forms for part in form for piece in part})
         self._pieces = {piece: number for number, piece in enumerate(known, 1)}  # 0 is any other.
         respelt = {} if exact else self._pieces
-        self._folded = {fold(piece): number for piece, number in respelt.items()}
+        self._folded = {fold(p).translate(_NO_HAMZA): number for p, number in respelt.items()}
+        self._folded |= {fold(piece): number for piece, number in respelt.items()}
         # One capital letter may just begin a sentence, and have its accent if it needs one.
         self._capitals = {as_in_capitals(p): number for p, number in respelt.items() if len(p) > 1}
 
@@ -69,7 +77,7 @@ class Matcher:
         self._parts = Ragged.of([list(map(node_of, form)) for form in split_forms])
         self._steps, self._next = np.array([*sorted(steps.items()), (_LAST, 0)], np.int64).T.copy()
         nodes = len(steps) + 1
-        self._forms_from = Ragged.grouped(np.arange(len(self.forms)), self._parts.firsts, nodes)
+        self._forms_from = Ragged.grouped(np.arange(len(split_forms)), self._parts.firsts, nodes)
         self._ends_part = np.isin(np.arange(nodes), self._parts.values)
 
     def find(self, batch: Batch) -> Matches:
@@ -96,7 +104,14 @@ class Matcher:
             places[-1][going] = nearest
             forms, *places = (np.delete(each, going[~fits]) for each in (forms, *places))
 
-        order = np.lexsort((forms, starts[places[0]]))
+        first = starts[places[0]]
+        is_void = forms >= len(self.forms)
+        is_void[is_void] = [
+            batch.vocabulary[n].islower() for n in batch.words.values[first[is_void]]
+        ]
+        forms = self._form_of[forms]
+        order = np.lexsort((forms, first))
+        order = order[~is_void[order]]
         chosen = np.stack(places, axis=1)[order]
         runs = Ragged.ranges(starts[chosen[chosen >= 0]], stops[chosen[chosen >= 0]])
         offsets = runs.offsets[offsets_of((chosen >= 0).sum(axis=1))]

@@ -4,13 +4,20 @@ import re
 import unicodedata
 from functools import lru_cache
 
+HIDDEN = "\u2060"
+"""The word joiner, which stands in for markup. A token passes over it."""
+LEFT_OUT = "\x1f"
+"""White space that stands in for what is no text, such as a time code. A span stops at it."""
+SAME_LETTER = "\u034f"
+"""The grapheme joiner, which fills up an entity such as `&eacute;`. A token takes it in."""
 INVISIBLE = (
-    "\u00ad\u200b\u2060\ufeff"  # the soft hyphen, and spaces of no width
+    f"{HIDDEN}{SAME_LETTER}\u00ad\u200b\ufeff"  # the soft hyphen, and spaces of no width
     "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"  # direction
 )
 _PLAIN = str.maketrans("’ʼ´\u2010\u2011", "'''--", INVISIBLE)
 _ODD_APOSTROPHE = re.compile(r"[‘`′](?<=[^\W\d].)(?=[^\W\d])")
-_SAME_LETTER = str.maketrans("ёșț", "еşţ")
+_INTERCHANGED = str.maketrans("ёșțیک", "еşţيك")
+_VOWEL_MARKS = re.compile("[\u064b-\u0652\u0670\u0640\u0591-\u05bd\u05c1\u05c2\u05c7]")
 
 
 def clean(word: str) -> str:
@@ -31,8 +38,13 @@ def normalise(word: str) -> str:
 
 
 def fold(norm: str) -> str:
-    """One spelling for the letters that writers interchange: ё and е, ș and ş, ț and ţ."""
-    return norm.translate(_SAME_LETTER)
+    """One spelling for the letters that writers interchange, such as ё and е, or ș and ş."""
+    return without_vowel_marks(norm.translate(_INTERCHANGED))
+
+
+def without_vowel_marks(word: str) -> str:
+    """Arabic and Hebrew as they are mostly written."""
+    return _VOWEL_MARKS.sub("", word)
 
 
 def as_in_capitals(norm: str) -> str:

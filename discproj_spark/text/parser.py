@@ -17,7 +17,7 @@ from thinc.api import Config, NumpyOps, get_current_ops, set_current_ops
 from discproj_spark.errors import InputError
 from discproj_spark.text.document import Document, Parse
 from discproj_spark.text.embedding import embeds_words_alone, with_tensors
-from discproj_spark.text.markup import HIDDEN
+from discproj_spark.text.normalise import HIDDEN
 from discproj_spark.text.parser_models import parser_folder
 
 _UNUSED = ["ner", "lemmatizer", "trainable_lemmatizer", "senter"]

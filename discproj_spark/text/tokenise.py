@@ -18,7 +18,7 @@ import numpy as np
 
 from discproj_spark.text.batch import Batch, numbered
 from discproj_spark.text.document import Document, Span
-from discproj_spark.text.normalise import INVISIBLE, clean, plain_apostrophes
+from discproj_spark.text.normalise import INVISIBLE, SAME_LETTER, clean, plain_apostrophes
 from discproj_spark.text.ragged import Ragged, offsets_of
 from discproj_spark.text.segmenters import PACKAGES, SEGMENTERS, Segmenter
 from discproj_spark.text.sentences import SENTENCE_ENDS
@@ -186,7 +186,8 @@ def _letters(stretch: str) -> list[tuple[str, int, int]]:
     """Each visible character, composed with its combining marks, and its offsets."""
     letters: list[tuple[str, int, int]] = []
     for index, character in enumerate(stretch):
-        if letters and unicodedata.combining(character) and index - letters[-1][1] <= _MOST_MARKS:
+        is_mark = unicodedata.combining(character) or character == SAME_LETTER
+        if letters and is_mark and index - letters[-1][1] <= _MOST_MARKS:
             start = letters.pop()[1]
             letters.append((clean(stretch[start : index + 1]), start, index + 1))
         elif character not in _INVISIBLE:

@@ -15,7 +15,7 @@ from discproj_spark.formats.tables import table_format
 
 STDIN = "-"
 
-_TEXT_SUFFIXES = {"", ".txt", ".text", ".md", ".tok", ".conllu"}
+_TEXT_SUFFIXES = {"", ".txt", ".text", ".md", ".srt", ".vtt", ".tok", ".conllu"}
 ENCODING_ADVICE = "Save the file as UTF-8, or name its encoding, as in --encoding cp1252."
 
 log = logging.getLogger(__name__)
