@@ -1,6 +1,6 @@
 """Tagging a text column of a Spark or pandas DataFrame. Spark is imported only for its own."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -35,20 +35,29 @@ def tag_column(
     ('because', [[8, 15]], None)
     """
     tagger = model if isinstance(model, ConnectiveTagger) else load(model)
-    if not isinstance(df, pd.DataFrame):
-        return _in_spark(df, column, tagger, output)
-    if list(df.columns).count(column) != 1:
-        names = ", ".join(map(str, df.columns))
-        raise InputError(f"No single column is named {column}. Name one of: {names}.")
-    kind = pd.api.types.infer_dtype(df[column].dropna().astype(object))
-    if kind not in ("string", "empty"):
-        raise InputError(f"The column {column} holds {kind} values. Name one of strings.")
-    tagged = df.copy(deep=False)
-    tagged[output] = _tagged(df[column], tagger).to_numpy()
-    return tagged
+    return with_column(df, column, tagger, _tagged, output, CONNECTIVES)
 
 
-def _in_spark(df: "DataFrame", column: str, tagger: ConnectiveTagger, output: str) -> "DataFrame":
+def with_column(
+    df: Frame,
+    column: str,
+    tagger: ConnectiveTagger,
+    function: Callable[[pd.Series, ConnectiveTagger], pd.Series],
+    output: str,
+    spark_type: str,
+) -> Frame:
+    """The DataFrame with a function of a column of texts, which Spark calls on each batch."""
+    if isinstance(df, pd.DataFrame):
+        if list(df.columns).count(column) != 1:
+            names = ", ".join(map(str, df.columns))
+            raise InputError(f"No single column is named {column}. Name one of: {names}.")
+        kind = pd.api.types.infer_dtype(df[column].dropna().astype(object))
+        if kind not in ("string", "empty"):
+            raise InputError(f"The column {column} holds {kind} values. Name one of strings.")
+        result = df.copy(deep=False)
+        result[output] = function(df[column], tagger).to_numpy()
+        return result
+
     from pyspark.sql import functions as F
     from pyspark.sql.types import StringType
 
@@ -63,10 +72,10 @@ def _in_spark(df: "DataFrame", column: str, tagger: ConnectiveTagger, output: st
     shipped = context.broadcast(tagger)
 
     def tag(batches: Iterator[pd.Series]) -> Iterator[pd.Series]:
-        return (_tagged(texts, shipped.value) for texts in batches)
+        return (function(texts, shipped.value) for texts in batches)
 
     # Spark may evaluate a deterministic function again for each filter on its result.
-    tag_once = F.pandas_udf(tag, CONNECTIVES).asNondeterministic()  # type: ignore[call-overload]
+    tag_once = F.pandas_udf(tag, spark_type).asNondeterministic()  # type: ignore[call-overload]
     return df.withColumn(output, tag_once(column))
 
 
