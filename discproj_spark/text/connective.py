@@ -37,6 +37,8 @@ class AnnotatedText:
     name: str
     text: str
     annotations: list[Annotation] = field(default_factory=list)
+    lang: str | None = None
+    """Its language, where the gold's file says so."""
 
 
 @dataclass(frozen=True, slots=True)
