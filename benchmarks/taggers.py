@@ -21,10 +21,10 @@ import pyarrow.compute as pc
 
 from discproj_spark.engine.shards import Input
 from discproj_spark.engine.store import StoredTable
-from discproj_spark.evaluation.measures import place
 from discproj_spark.evaluation.scores import compare, score
 from discproj_spark.files.location import Location
 from discproj_spark.formats.annotated.gold import gold_to_score
+from discproj_spark.formats.annotated.offsets import place
 from discproj_spark.formats.lexicons.lists import ListEntry, read_lexicon
 from discproj_spark.lexicon.entry import Entry
 from discproj_spark.models.form_tagger import FormTagger

@@ -16,7 +16,7 @@ ModelName = Annotated[
     ),
 ]
 Gold = Annotated[
-    str, Argument(help="PDTB pipes, PCC, DISRPT or corrected output of `tag`: a file or folder.")
+    str, Argument(help="Corrected output of `tag`, PDTB pipes, PCC or DISRPT: a file or folder.")
 ]
 
 _MEASURES = {

@@ -29,14 +29,26 @@ def open_output(output: Path | None, inputs: Iterable[str], *, for_eyes: bool) -
     else:
         if output.exists() and any(_is_same_file(name, output) for name in inputs):
             raise InputError(f"{output} is one of the files to tag. Name another for --output.")
-        with drafted(output) as draft, _open(draft, output) as file:
+        with _drafted(output) as draft, _open(draft, output) as file:
             if output.exists():
                 shutil.copymode(output, draft)
             yield file
 
 
 @contextmanager
-def drafted(output: Path) -> Iterator[Path]:
+def new_folder(output: Path | None) -> Iterator[Path]:
+    """A folder that becomes `output` once it is whole. One that has files is never replaced."""
+    if not output:
+        raise InputError("This format has files for each text. Name a new folder with --output.")
+    if output.exists() and (not output.is_dir() or any(output.iterdir())):
+        raise InputError(f"{output} exists, and may hold corrections. Name a new or empty folder.")
+    with _drafted(output) as draft:
+        draft.mkdir(parents=True)
+        yield draft
+
+
+@contextmanager
+def _drafted(output: Path) -> Iterator[Path]:
     """A free name for a file or folder, which becomes `output` if the block ends well.
 
     A symbolic link stays, and its target is replaced.

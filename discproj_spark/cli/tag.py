@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from discproj_spark.cli.output import open_output
+from discproj_spark.cli.output import new_folder, open_output
 from discproj_spark.cli.tag_options import TagOptions, with_tag_options
 from discproj_spark.errors import InputError
 
@@ -21,6 +21,8 @@ class Format(StrEnum):
     CONLLU = "conllu"
     DISRPT = "disrpt"
     TEXT = "text"
+    HTML = "html"
+    BRAT = "brat"
 
 
 class CountFormat(StrEnum):
@@ -30,7 +32,7 @@ class CountFormat(StrEnum):
     TABLE = "table"
 
 
-Output = Annotated[Path | None, Option(metavar="FILE", help="[default: standard output]")]
+Output = Annotated[Path | None, Option(metavar="PATH", help="[default: standard output]")]
 
 
 @with_tag_options
@@ -43,7 +45,7 @@ def tag(
     output: Output = None,
 ) -> None:
     """Find the connectives of texts, with their senses and arguments."""
-    from discproj_spark.formats.annotated import records, writers
+    from discproj_spark.formats.annotated import brat, page, records, writers
 
     if not format:
         format = Format(_format(output, Format, "text" if sys.stdout.isatty() else "jsonl"))
@@ -51,6 +53,10 @@ def tag(
         raise InputError("Parquet is not for a terminal. Name a file with --output.")
     several = len(options.names) > 1
     texts = options.tagged_texts(as_conllu=format in (Format.CONLLU, Format.DISRPT))
+    if format == Format.BRAT:
+        with new_folder(output) as folder:
+            brat.write_brat(texts, folder, options.names)
+        return
     with open_output(output, options.names, for_eyes=format == Format.TEXT) as file:
         match format:
             case Format.JSONL:
@@ -59,6 +65,8 @@ def tag(
                 file.writelines(records.csv_lines(texts, options.keys))
             case Format.PARQUET:
                 records.write_parquet(texts, options.keys, file.buffer)
+            case Format.HTML:
+                file.writelines(page.page(texts))
             case Format.TEXT:
                 colour = file.isatty() and not os.environ.get("NO_COLOR")
                 file.writelines(writers.highlighted(texts, colour=colour, headings=several))

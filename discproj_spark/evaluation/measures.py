@@ -3,25 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from discproj_spark.formats.annotated.offsets import place
 from discproj_spark.text.document import Span
 from discproj_spark.text.senses import at_level
 
 _WORD = re.compile(r"\w+")
-
-
-def place(text: str, spans: Iterable[Span]) -> tuple[Span, ...]:
-    """The spans stripped of white space, and joined where nothing else parts them."""
-    joined: list[Span] = []
-    for start, end in sorted(spans):
-        covered = text[start:end]
-        if not covered.strip():
-            continue
-        start, end = end - len(covered.lstrip()), start + len(covered.rstrip())
-        if joined and not text[joined[-1][1] : start].strip():
-            start, earlier_end = joined.pop()
-            end = max(end, earlier_end)
-        joined.append((start, end))
-    return tuple(joined)
 
 
 def sense_agrees(tagged: Sequence[str], gold: Sequence[str], level: int) -> bool:

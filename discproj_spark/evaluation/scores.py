@@ -12,7 +12,8 @@ from discproj_spark.evaluation.bootstrap import (
     paired_difference,
     percentage,
 )
-from discproj_spark.evaluation.measures import place, sense_agrees, word_overlap
+from discproj_spark.evaluation.measures import sense_agrees, word_overlap
+from discproj_spark.formats.annotated.offsets import place
 from discproj_spark.models.protocol import Model
 from discproj_spark.tagging.text_tagger import ConnectiveTagger
 from discproj_spark.text.blocks import Block

@@ -87,7 +87,7 @@ class ConnectiveTagger:
 
     def blocks(self, chunks: Iterable[str]) -> Iterator[Block]:
         """Tag one text that arrives in chunks, in bounded memory."""
-        for blocks in _batches(analysed_blocks(chunks, self.analyser), lambda block: block.text):
+        for blocks in batches(analysed_blocks(chunks, self.analyser), lambda block: block.text):
             yield from self._tagged(blocks, Batch.of([block.document for block in blocks]))
 
     def blocks_of_each(
@@ -95,7 +95,7 @@ class ConnectiveTagger:
     ) -> Iterator[tuple[T, Iterable[Block]]]:
         """Tag many texts, each apart from the others. Short ones share a batch."""
         longest = BLOCK // 10 if self.analyser.parser else BLOCK  # A parser's batch takes memory.
-        for some in _batches(items, text_of):
+        for some in batches(items, text_of):
             texts = list(map(text_of, some))
             batch = self.analyser.batch(short := [text for text in texts if len(text) <= longest])
             blocks = [Block(0, *each) for each in zip(short, batch.documents, strict=True)]
@@ -158,7 +158,7 @@ def _text_or_nothing(value: object) -> str:
     return ""
 
 
-def _batches(items: Iterable[T], text_of: Callable[[T], str]) -> Iterator[list[T]]:
+def batches(items: Iterable[T], text_of: Callable[[T], str]) -> Iterator[list[T]]:
     batch, size = [], 0
     for item in items:
         batch.append(item)

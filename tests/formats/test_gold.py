@@ -136,8 +136,8 @@ def test_corrected_json_lines(write, tmp_path, monkeypatch):
         ('{"doc": "a.txt", "spans": [[13, 18]], "sense": 3}', "must be a string"),
         ('{"doc": "b.txt", "spans": [[13, 18]]}', "b.txt is not found"),
         ("{'doc': 'a.txt'}", "straight double quotes"),
-        ("[]", "expected an object"),
-        ('{"doc": "a.txt", "row": 1, "spans": [[13, 18]]}', "without --lines"),
+        ("[]", "must name the text"),
+        ('{"doc": "a.txt", "row": 2, "spans": [[13, 18]]}', "number of a line"),
     ],
 )
 def test_mistakes_in_json_lines_are_named(write, line, message):
@@ -170,6 +170,19 @@ def test_offsets_hold_however_the_text_was_saved_since(write, annotated, saved):
     lines = "".join(json.dumps({"doc": "raw/a", "spans": [span]}) + "\n" for span in spans)
     for gold in write("ann/a", pipes), write("a.jsonl", lines):
         assert found(read_gold(gold)[0]) == [["Nous"], ["mais"]]
+
+
+@pytest.mark.parametrize("comments", ["comment/01/a", "comment/01/a.txt.comment", "notes/b"])
+def test_a_folder_of_comments_beside_the_pipes_is_left_out_and_named(
+    write, tmp_path, caplog, comments
+):
+    write("raw/01/a", TEXT), write("ann/01/a", pipe(PDTB3))
+    file = write(comments, "#Mon May 02\nExplicit|8..18|0..7|19..28=is this temporal?\n")
+    assert list(map(found, read_gold(tmp_path))) == [[["just after"]]]
+    assert f"Left out 1 file(s) of {Path(file).parent}" in caplog.text
+    write("ann/01/c", pipe(PDTB3))
+    with pytest.raises(InputError, match="c has offsets but no text"):
+        read_gold(tmp_path)
 
 
 def test_copies_of_a_text_may_differ_in_white_space(write, tmp_path):

@@ -19,6 +19,7 @@ from discproj_spark.models.protocol import FormRule
 from discproj_spark.models.tagger import Tagger
 from discproj_spark.tagging.passages import tag_file, tag_rows
 from discproj_spark.tagging.text_tagger import ConnectiveTagger
+from discproj_spark.text.connective import Annotation
 from support import english_rules, tag_text
 
 FORMS = {
@@ -64,7 +65,9 @@ def test_every_format_reads_back_across_blocks(text):
             if format != "jsonl":
                 text = unicodedata.normalize("NFC", text)
                 source.write_bytes(text.encode())
-            expected = tag_text(MODEL, text)
+            expected = [
+                Annotation(a.spans, a.senses, a.arg1, a.arg2) for a in tag_text(MODEL, text)
+            ]
             Path(folder, format).write_bytes(output(source, format).encode())
             [document] = read_gold(Path(folder, format))
             assert document.text.removesuffix(" ") == text

@@ -3,16 +3,21 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from operator import attrgetter
+from pathlib import Path
 
-from discproj_spark.formats.annotated.conllu import Sentence, Word
+from discproj_spark.errors import InputError
+from discproj_spark.files.streams import SAVE_AS_UTF8, open_bytes, plain_name, read_chunks
+from discproj_spark.formats.annotated.conllu import Sentence, SentenceReader, Word
 from discproj_spark.text.bio import bio_spans
-from discproj_spark.text.connective import Annotation
+from discproj_spark.text.connective import AnnotatedText, Annotation
 from discproj_spark.text.document import Span, overlapping, runs
 from discproj_spark.text.senses import known_sense
 
 _OURS = ("Connective=", "ConnSense=", "ConnProb=", "ConnSenseProb=", "ConnArg1=", "ConnArg2=")
 _DISRPT = ("Conn=", "Seg=B-Conn", "Seg=I-Conn")
+_LANG = re.compile(r"^# lang = (\S+)", re.MULTILINE)
 _RANGE = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 
 
@@ -78,7 +83,37 @@ def _with_misc(line: str, marks: list[str], stale: tuple[str, ...]) -> str:
     return f"{columns}\t{'|'.join(kept) if kept else '_'}{line[len(content) :]}"
 
 
-def our_annotations(words: Sequence[Word]) -> Iterator[Annotation]:
+def read_conllu(path: Path) -> list[AnnotatedText]:
+    """Each document with our own marks or, if the file has none, with DISRPT's labels."""
+    documents = conllu_documents(path)
+    ours = any("Connective" in word.misc for _, words in documents for word in words)
+    for document, words in documents:
+        try:
+            document.annotations += _our_annotations(words) if ours else _disrpt_annotations(words)
+        except ValueError as error:
+            raise InputError(f"{path}, document {document.name}: {error}. Correct it.") from error
+    return [document for document, _ in documents]
+
+
+def conllu_documents(path: Path) -> list[tuple[AnnotatedText, list[Word]]]:
+    """Each document's running text, with no connectives yet, and its words."""
+    documents = []
+    with open_bytes(path) as stream:
+        chunks = read_chunks(stream, str(path), "utf-8", SAVE_AS_UTF8)
+        read = SentenceReader(str(path)).sentences(chunks)
+        for number, group in groupby(read, key=attrgetter("document")):
+            sentences = list(group)
+            name = sentences[0].name or plain_name(path).stem + (f"-{number}" if number else "")
+            text, lang = (
+                "".join(s.text for s in sentences),
+                _LANG.search("".join(sentences[0].lines)),
+            )
+            if words := [word for sentence in sentences for word in sentence.words]:
+                documents.append((AnnotatedText(name, text, lang=lang[1] if lang else None), words))
+    return documents
+
+
+def _our_annotations(words: Sequence[Word]) -> Iterator[Annotation]:
     """The connectives of one document's words. A value that makes no sense is a ValueError."""
 
     def argument(written: str) -> tuple[Span, ...]:
@@ -102,12 +137,10 @@ def our_annotations(words: Sequence[Word]) -> Iterator[Annotation]:
             senses=tuple(known_sense(sense) for sense in senses if sense),
             arg1=argument(misc.get("ConnArg1", "")),
             arg2=argument(misc.get("ConnArg2", "")),
-            probability=float(misc["ConnProb"]) if "ConnProb" in misc else None,
-            sense_probability=float(misc["ConnSenseProb"]) if "ConnSenseProb" in misc else None,
         )
 
 
-def disrpt_annotations(words: Sequence[Word]) -> list[Annotation]:
+def _disrpt_annotations(words: Sequence[Word]) -> list[Annotation]:
     """One connective for each BIO span, in the labels of 2023 on or in the earlier ones."""
     written = ((word.misc.get("Conn") or word.misc.get("Seg", "")).lower() for word in words)
     labels = ({"b-conn": "B", "i-conn": "I"}.get(label, "O") for label in written)

@@ -1,154 +1,148 @@
-"""Gold in the formats that `discproj tag` writes: JSON Lines, CoNLL-U and DISRPT."""
+"""Gold from the records of `discproj tag`: JSON Lines, or its CSV after a spreadsheet."""
 
 import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
-from itertools import groupby
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from discproj_spark.errors import InputError
-from discproj_spark.files.streams import (
-    SAVE_AS_UTF8,
-    open_bytes,
-    plain_name,
-    read_chunks,
-    read_lines,
-    read_text,
-)
-from discproj_spark.formats.annotated.conllu import LOOKS_LIKE, SentenceReader, Word
-from discproj_spark.formats.annotated.conllu_marks import (
-    disrpt_annotations,
-    our_annotations,
-    spans_of,
-    words_in,
-)
-from discproj_spark.formats.annotated.offsets import as_annotated
-from discproj_spark.text.connective import AnnotatedText, Annotation
+from discproj_spark.files.streams import read_lines
+from discproj_spark.formats.annotated.records import PLACES
+from discproj_spark.formats.annotated.tagged_file import Record, TaggedFile
+from discproj_spark.formats.spreadsheet import unescape_cell
+from discproj_spark.formats.tables import Fault, read_table
+from discproj_spark.text.connective import AnnotatedText
 from discproj_spark.text.document import Span
-from discproj_spark.text.senses import known_sense
-
-_PLACES = ("spans", "arg1", "arg2")
+from discproj_spark.text.senses import SENSES, canonical_sense, known_sense
 
 
-def read_conllu(path: Path) -> list[AnnotatedText]:
-    """Each document with our own marks or, if the file has none, with DISRPT's labels."""
-    documents = _conllu_documents(path)
-    ours = any("Connective" in word.misc for _, words in documents for word in words)
-    for document, words in documents:
-        try:
-            document.annotations += our_annotations(words) if ours else disrpt_annotations(words)
-        except ValueError as error:
-            raise InputError(f"{path}, document {document.name}: {error}. Correct it.") from error
-    return [document for document, _ in documents]
+def is_header(cells: Iterable[str]) -> bool:
+    """Whether these are the columns of `tag`, and not those of a table of texts or of counts."""
+    names = set(map(_column, cells))
+    return {"doc", "text"} <= names and not names.isdisjoint({"sense", "spans"})
 
 
-def _conllu_documents(path: Path) -> list[tuple[AnnotatedText, list[Word]]]:
-    documents = []
-    with open_bytes(path) as stream:
-        chunks = read_chunks(stream, str(path), "utf-8", SAVE_AS_UTF8)
-        read = SentenceReader(str(path)).sentences(chunks)
-        for number, group in groupby(read, key=lambda sentence: sentence.document):
-            sentences = list(group)
-            name = sentences[0].name or plain_name(path).stem + (f"-{number}" if number else "")
-            if words := [word for sentence in sentences for word in sentence.words]:
-                documents.append((AnnotatedText(name, "".join(s.text for s in sentences)), words))
-    return documents
-
-
-class _TaggedFile:
-    """A file that JSON Lines point into."""
-
-    def __init__(self, name: str, beside: Path, records: Iterable[dict[str, Any]]) -> None:
-        places = (beside / name, Path(name), beside / PureWindowsPath(name).name)
-        path = next((place for place in places if place.is_file()), None)
-        if path is None:
-            raise ValueError(f"its text {name} is not found. Put that file in {beside}")
-        written = json.dumps([[each.get(key) for key in _PLACES] for each in records])
-        spans = [(int(a), int(b)) for a, b in re.findall(r"\[(\d+), (\d+)\]", written)]
-        self.saved = as_annotated(read_text(path), spans)
-        self.is_conllu = bool(LOOKS_LIKE.match(self.saved))
-        plain: list[tuple[AnnotatedText, list[Word]]] = [(AnnotatedText(name, self.saved), [])]
-        self.documents = _conllu_documents(path) if self.is_conllu else plain
-
-    def add(self, record: dict[str, Any]) -> None:
-        spans, arg1, arg2 = (self._spans(record.get(key)) for key in _PLACES)
-        if not spans:
-            if set(record) - {"doc", "spans"}:
-                raise ValueError('the connective has no "spans". Give them, or delete the line')
-            return
-        found = " ".join(self.saved[start:end] for start, end in spans)
-        if not self.is_conllu and _letters(record.get("text") or found) != _letters(found):
-            raise ValueError(
-                f"the spans point at {found[:40]!r}, not at {record['text']!r}. Correct one of "
-                "the two, and check that the text file has not changed"
-            )
-        written = record.get("sense") or []
-        senses = [written] if isinstance(written, str) else written
-        if not isinstance(senses, list) or not all(isinstance(sense, str) for sense in senses):
-            raise ValueError('"sense" must be a string, or a list of two')
-        chances = {key: record.get(key) for key in ("probability", "sense_probability")}
-        annotation = Annotation(spans, tuple(map(known_sense, senses)), arg1, arg2, **chances)
-        if not self.is_conllu:
-            self.documents[0][0].annotations.append(annotation)
-            return
-        for document, words in self.documents:
-            own, one, two = (
-                spans_of(words, words_in(words, part, "saved")) for part in (spans, arg1, arg2)
-            )
-            if own:
-                document.annotations.append(replace(annotation, spans=own, arg1=one, arg2=two))
-                return
-        raise ValueError("the spans point at no word's FORM. Correct them")
-
-    def _spans(self, written: Any) -> tuple[Span, ...]:
-        spans = []
-        for span in written if isinstance(written, list) else [written] if written else []:
-            match span:
-                case [int(start), int(end)] if 0 <= start < end <= len(self.saved):
-                    spans.append((start, end))
-                case _:
-                    raise ValueError(
-                        f"{span!r:.40} is no span of the text's {len(self.saved)} characters. "
-                        "Write spans as [[start, end], …]"
-                    )
-        return tuple(sorted(spans))
-
-
-def _letters(text: object) -> str:
-    return re.sub(r"[\s….]", "", str(text)).casefold()
+def _column(cell: str) -> str:
+    return re.sub(r"[\s-]+", "_", cell.strip().strip('"').casefold())
 
 
 def read_jsonl(path: Path) -> Iterator[AnnotatedText]:
     """The texts that the lines name. A line with only `doc` names one without connectives."""
-    by_text: dict[str, dict[int, dict[str, Any]]] = defaultdict(dict)
+    records = []
     for number, line in enumerate(read_lines(path), 1):
         if line.strip():
             with _at_line(path, number):
-                record = _record(line)
-                by_text[record["doc"]][number] = record
-    for name, records in by_text.items():
-        with _at_line(path, min(records)):
-            file = _TaggedFile(name, path.parent, records.values())
-        for number, record in records.items():
-            with _at_line(path, number):
-                file.add(record)
-        yield from (document for document, _ in file.documents)
+                records.append(_record(number, json.loads(line)))
+    return _documents(path, records)
 
 
-def _record(line: str) -> dict[str, Any]:
-    record = json.loads(line)
-    if not isinstance(record, dict) or not isinstance(record.get("doc"), str):
-        raise ValueError('expected an object whose "doc" names a text, as `tag` writes')
-    if "row" in record:
+def read_corrected_table(path: Path) -> Iterator[AnnotatedText]:
+    """The same from a table, in which a sense may be typed as people say it: "concession"."""
+    table = read_table(path, lambda cells, _: is_header(cells))
+    if not table.names:
+        raise InputError(f"{path} lacks the header that `tag` writes. Keep doc, text and sense.")
+    rows, names = {}, list(map(_column, table.names))
+    for row in table.rows:
+        if row.fault not in (None, Fault.BLANK, Fault.NARROW):
+            raise InputError(f"{path}, line {row.line}: the row {row.fault}. Mend its separators.")
+        if row.fault != Fault.BLANK:
+            typed = (unescape_cell(cell.strip()) for cell in row.cells)
+            rows[row.line] = dict(zip(names, typed, strict=True))
+    docs = {cells["doc"] for cells in rows.values()} - {""}
+    only_doc = {"doc": docs.pop()} if len(docs) == 1 else {}
+    records = []
+    for line, cells in rows.items():
+        with _at_line(path, line):
+            records.append(_record(line, _typed(cells | only_doc)))
+    return _documents(path, records)
+
+
+def _typed(cells: dict[str, str]) -> dict[str, Any]:
+    """A row as JSON Lines has it. A spreadsheet rewrites decimals, so the probabilities go."""
+    fields: dict[str, Any] = {key: cells[key] for key in ("doc", "text", "lang") if cells.get(key)}
+    fields |= {key: cells[key] for key in ("arg1_text", "arg2_text") if key in cells}
+    for key in PLACES:
+        offsets = list(map(int, re.findall(r"\d{1,12}", cells.get(key, ""))))
+        fields[key] = [offsets[index : index + 2] for index in range(0, len(offsets), 2)]
+    if row := cells.get("row"):
+        fields["row"] = int(row) if row.isdecimal() else row
+    written = re.split("[,;|]", cells.get("sense", ""))
+    return fields | {"sense": [_typed_sense(sense) for sense in written if sense.strip()]}
+
+
+def _typed_sense(written: str) -> str:
+    sense = canonical_sense(written)
+    if sense not in SENSES or sense.count(".") < written.strip(" .").count("."):
         raise ValueError(
-            "its spans index a row, and gold's index a file. To make gold, tag the text without "
-            "--lines or --column, or with --format conllu"
+            f"{written.strip()[:60]!r} is no PDTB 3 sense. Write one such as Comparison.Contrast"
         )
-    return record
+    return sense
+
+
+def _record(line: int, fields: Any) -> Record:
+    if not isinstance(fields, dict) or not isinstance(fields.get("doc"), str):
+        raise ValueError('"doc" must name the text\'s file, as `tag` writes it. Fill it in')
+    senses = fields.get("sense") or []
+    senses = [senses] if isinstance(senses, str) else senses
+    if not isinstance(senses, list) or not all(isinstance(sense, str) for sense in senses):
+        raise ValueError('"sense" must be a string, or a list of two')
+    if (row := fields.get("row")) is not None and not (isinstance(row, int) and row > 0):
+        raise ValueError(f'"row" must be the number of a line or row, and not {row!r:.40}')
+    spans, *arguments = (_spans(fields.get(key)) for key in PLACES)
+    says_more = any(fields[key] for key in set(fields) - {"doc", "row", "id", "lang"})
+    if says_more and not spans and not fields.get("text"):
+        raise ValueError(
+            'the connective has no "spans" and no "text". Give one, or delete the line'
+        )
+    return Record(
+        line=line,
+        doc=fields["doc"],
+        row=row,
+        lang=str(fields.get("lang") or "") or None,
+        text=str(fields.get("text") or ""),
+        spans=spans,
+        senses=tuple(map(known_sense, senses)),
+        arguments=arguments,
+        argument_texts=[fields.get(key) and str(fields[key]) for key in ("arg1_text", "arg2_text")],
+    )
+
+
+def _spans(written: Any) -> tuple[Span, ...]:
+    spans = []
+    for span in written if isinstance(written, list) else [written] if written else []:
+        match span:
+            case [int(start), int(end)] if 0 <= start < end:
+                spans.append((start, end))
+            case _:
+                raise ValueError(f"{span!r:.40} is no span. Write spans as [[start, end], …]")
+    return tuple(sorted(spans))
+
+
+def _documents(path: Path, records: list[Record]) -> Iterator[AnnotatedText]:
+    by_name: dict[str, list[Record]] = defaultdict(list)
+    for record in records:
+        by_name[record.doc].append(record)
+    by_file: dict[Path, list[Record]] = defaultdict(list)
+    for name, own in by_name.items():
+        with _at_line(path, own[0].line):
+            by_file[_text_file(name, path.parent)] += own
+    for text_file, own in by_file.items():
+        with _at_line(path, own[0].line):
+            file = TaggedFile(text_file, own)
+        for record in sorted(own, key=lambda record: not record.spans):
+            with _at_line(path, record.line):
+                file.add(record)
+        yield from file.documents
+
+
+def _text_file(name: str, beside: Path) -> Path:
+    for place in (beside / name, Path(name), beside / PureWindowsPath(name).name):
+        if place.is_file():
+            return place.absolute()
+    raise ValueError(f"its text {name} is not found. Put that file in {beside}")
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import webencodings
@@ -11,18 +11,30 @@ import webencodings
 from discproj_spark.errors import InputError
 from discproj_spark.files.fetch import fetch, redact
 from discproj_spark.files.streams import files_in, open_bytes, plain_name, read_text, suffix
+from discproj_spark.formats.annotated.brat import read_brat
 from discproj_spark.formats.annotated.conllu import LOOKS_LIKE
-from discproj_spark.formats.annotated.corrected import read_conllu, read_jsonl
+from discproj_spark.formats.annotated.conllu_marks import read_conllu
+from discproj_spark.formats.annotated.corrected import is_header, read_corrected_table, read_jsonl
 from discproj_spark.formats.annotated.merging import one_per_text
 from discproj_spark.formats.annotated.offsets import cuts_words
 from discproj_spark.formats.annotated.pcc import read_pcc
-from discproj_spark.formats.annotated.pdtb import RELATION, read_pipes
+from discproj_spark.formats.annotated.pdtb import RELATION, read_pipes, without_comments
+from discproj_spark.formats.tables import read_table, table_format
 from discproj_spark.text.connective import AnnotatedText
-from discproj_spark.text.languages import language_name, other_language
+from discproj_spark.text.languages import language_code, language_name, other_language
 
 _GDTB = Path("rst", "gdtb", "pdtb")
 _WSJ_SPLITS = dict.fromkeys(range(2, 22), "train") | {22: "dev", 23: "test"}
 _PIPES, _PCC, _JSONL, _CONLLU = "PDTB pipes", "PCC's XML", "JSON Lines", "CoNLL-U"
+_TABLE, _BRAT = "a table", "brat's standoff"
+_READERS: dict[str, Callable[[Path], Iterable[AnnotatedText]]] = {
+    _PIPES: lambda file: [read_pipes(file)],
+    _PCC: lambda file: [read_pcc(file)],
+    _BRAT: lambda file: [read_brat(file)],
+    _JSONL: read_jsonl,
+    _TABLE: read_corrected_table,
+    _CONLLU: read_conllu,
+}
 _MASKED, _CUT = "its text is masked as ____", "its spans cut words"
 
 log = logging.getLogger(__name__)
@@ -36,7 +48,13 @@ class Gold(list[AnnotatedText]):
         self.split, self.skipped = split, skipped
 
     def check_language(self, lang: str) -> None:
-        """Refuse gold that is surely in another language."""
+        """Refuse gold that says that it is in another language, or surely is."""
+        for document in self:
+            if document.lang and language_code(document.lang) != language_code(lang):
+                raise InputError(
+                    f"The gold gives {document.name} the language {document.lang[:40]}, but the "
+                    f"tagger is for {lang}. Keep gold of that language alone, or correct its lang."
+                )
         if other := other_language([document.text for document in self], lang):
             raise InputError(
                 f"The gold is mostly in {language_name(other)}, but the tagger is for "
@@ -104,43 +122,57 @@ def _fault(document: AnnotatedText) -> str | None:
     return _CUT if cuts_words(document) else None
 
 
-def _documents(path: Path, shown: str) -> Iterator[tuple[Path, AnnotatedText]]:
-    """The documents of all the files, which must be of one format."""
+def _gold_files(path: Path, shown: str) -> tuple[str, list[Path]]:
+    """The format of the gold, of which there must be one, and its files."""
     by_format: dict[str, list[Path]] = defaultdict(list)
     for file in files_in(path) if path.is_dir() else [path]:
         if format := _format_of(file):
             by_format[format].append(file)
-    if not by_format and suffix(path) == ".jsonl":
-        by_format[_JSONL].append(path)  # Its reader says what is wrong with it.
-    if len(by_format) > 1:  # CoNLL-U without marks is a parse or a text that lies beside the gold.
-        by_format[_CONLLU] = [f for f in by_format[_CONLLU] if _has_marks(f)]
-    match [(format, files) for format, files in by_format.items() if files]:
+    if not by_format and path.is_file() and table_format(path) not in (None, "parquet"):
+        return _JSONL if suffix(path) == ".jsonl" else _TABLE, [path]  # Its reader names the fault.
+    # DISRPT gives each text twice, as .conllu and as .tok.
+    parsed = {plain_name(file).stem for file in by_format[_CONLLU] if suffix(file) == ".conllu"}
+    conllu = [
+        f
+        for f in by_format.pop(_CONLLU)
+        if suffix(f) == ".conllu" or plain_name(f).stem not in parsed
+    ]
+    if by_format:  # CoNLL-U without marks is a parse or a text that lies beside the gold.
+        conllu = [file for file in conllu if any(each.annotations for each in read_conllu(file))]
+    match [(format, files) for format, files in [*by_format.items(), (_CONLLU, conllu)] if files]:
         case []:
             raise InputError(
                 f"{shown} holds no gold. Give PDTB pipes with their raw text, PCC's XML, DISRPT's "
-                ".conllu or .tok (not .rels), or what `discproj tag` writes, saved as UTF-8."
+                ".conllu or .tok (not .rels), or the CSV, JSON Lines, brat or CoNLL-U of "
+                "`discproj tag`, saved as UTF-8."
             )
-        case [(format, files)]:
-            yield from _read(format, files, path)
+        case [found]:
+            return found
         case several:
             named = " and ".join(f"{format} ({files[0].name})" for format, files in several)
             raise InputError(f"{shown} holds gold as {named}. Name a file or folder of one format.")
 
 
-def _read(format: str, files: list[Path], root: Path) -> Iterator[tuple[Path, AnnotatedText]]:
-    if format == _PIPES:
-        return zip(files, read_pipes(files, root), strict=True)
-    if format == _PCC:
-        return ((file, read_pcc(file)) for file in files)
-    if format == _JSONL:
-        return ((file, document) for file in files for document in read_jsonl(file))
-    # DISRPT gives each text twice, as .conllu and as .tok.
-    parsed = {plain_name(file).stem for file in files if suffix(file) == ".conllu"}
-    files = [f for f in files if suffix(f) == ".conllu" or plain_name(f).stem not in parsed]
-    return ((file, document) for file in files for document in read_conllu(file))
+def _documents(path: Path, shown: str) -> Iterator[tuple[Path, AnnotatedText]]:
+    """The documents of all the files, each with its file."""
+    format, files = _gold_files(path, shown)
+    if format == _PIPES and path.is_dir():
+        files = without_comments(files, path)
+    table_of: dict[str, Path] = {}
+    for file in files:
+        for document in _READERS[format](file):
+            # Merging would bring back the rows that were deleted from one of them.
+            if format == _TABLE and (other := table_of.setdefault(document.text, file)) != file:
+                raise InputError(
+                    f"{other.name} and {file.name} both mark {document.name}. Name the table that "
+                    "is corrected."
+                )
+            yield file, document
 
 
 def _format_of(path: Path) -> str | None:
+    if table_format(path) == "workbook":
+        return _TABLE if read_table(path, lambda cells, _: is_header(cells)).names else None
     with open_bytes(path) as stream:
         head = webencodings.decode(stream.read(4096), "utf-8")[0]
     if RELATION.search(head):
@@ -149,11 +181,11 @@ def _format_of(path: Path) -> str | None:
         return _PCC
     if re.match(r'\s*\{.*"doc"\s*:', head):
         return _JSONL
+    if suffix(path) == ".ann":
+        return _BRAT
+    if any(is_header(re.split("[,;\t|]", line)) for line in head.splitlines()):
+        return _TABLE
     return _CONLLU if suffix(path) == ".conllu" or LOOKS_LIKE.match(head) else None
-
-
-def _has_marks(path: Path) -> bool:
-    return any(document.annotations for document in read_conllu(path))
 
 
 def _listed_splits(path: Path) -> dict[str, str]:

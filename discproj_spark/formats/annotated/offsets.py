@@ -1,14 +1,46 @@
-"""Checking that stand-off annotations fit their text."""
+"""Fitting stand-off annotations to their text."""
 
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from discproj_spark.text.connective import AnnotatedText
 from discproj_spark.text.document import Span
+from discproj_spark.text.normalise import normalise
 from discproj_spark.text.segmenters import UNSPACED
 
+GAP_MARK = re.compile(r"…|\.{3,}")
+
 _UNSPACED = re.compile(f"[{UNSPACED}]")
+_PLAIN_QUOTES = str.maketrans("“”„‘‚", '"""' + "''")
+
+
+def letters(text: str) -> str:
+    """What stays of words when they are typed again: no spacing, letter case or mark of a gap."""
+    return "".join(map(_letter, GAP_MARK.sub("", text)))
+
+
+@lru_cache(maxsize=1 << 14)
+def _letter(character: str) -> str:
+    if character.isspace() or unicodedata.category(character) == "Cc":
+        return ""
+    return unicodedata.normalize("NFD", normalise(character)).translate(_PLAIN_QUOTES)
+
+
+def place(text: str, spans: Iterable[Span]) -> tuple[Span, ...]:
+    """The spans stripped of white space, and joined where nothing else parts them."""
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        covered = text[start:end]
+        if not covered.strip():
+            continue
+        start, end = end - len(covered.lstrip()), start + len(covered.rstrip())
+        if joined and not text[joined[-1][1] : start].strip():
+            start, earlier_end = joined.pop()
+            end = max(end, earlier_end)
+        joined.append((start, end))
+    return tuple(joined)
 
 
 def as_annotated(saved: str, spans: Sequence[Span]) -> str:
@@ -48,6 +80,11 @@ def _loose_edges(text: str, spans: Iterable[Span]) -> list[int]:
         for edge, inner in ((start, start), (end, end - 1))
         if inner >= len(text) or text[inner].isspace() or _within_word(text, edge)
     ]
+
+
+def cuts_word(text: str, edge: int) -> bool:
+    """Whether the offset lies within a word of a script that has spaces."""
+    return _within_word(text, edge) and not _UNSPACED.search(text, edge - 1, edge + 1)
 
 
 def _within_word(text: str, edge: int) -> bool:

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 
 from discproj_spark.errors import InputError
@@ -22,31 +22,43 @@ _SPAN = re.compile(r"(\d{1,9})\.\.(\d{1,9})")
 log = logging.getLogger(__name__)
 
 
-def read_pipes(pipes: list[Path], root: Path) -> Iterator[AnnotatedText]:
-    """Each pipe file with its text, which has the same name in a folder called `raw`."""
-    unplaced = 0
-    for path in pipes:
-        lines = re.split(r"\r\n?|\n", _read(path).removeprefix("\ufeff"))
-        places = [(int(a), int(b)) for line in lines for a, b in _SPAN.findall(line)]
-        text = as_annotated(_read(_raw_file(path, root)), places)
-        document = AnnotatedText(_name(path), text)
-        for number, line in enumerate(lines, 1):
-            fields = [field.strip() for field in line.split("|")]
-            if len(fields) >= _PDTB3_FIELDS and fields[1] and fields[0].lower() not in _TYPES:
-                log.warning("%s, line %d: left out the unknown type %.40r", path, number, fields[0])
-            if fields[0].lower() != "explicit":
-                continue
-            try:
-                annotation = _annotation(fields, len(text))
-            except ValueError as error:
-                raise InputError(f"{path}, line {number}: {error}") from error
-            if annotation and annotation.spans:
-                document.annotations.append(annotation)
-            elif annotation:
-                unplaced += 1
-        yield document
-    if unplaced:
-        log.debug("Left out %d explicit relations that give no place for the connective", unplaced)
+def read_pipes(path: Path) -> AnnotatedText:
+    """A pipe file with its text. An explicit relation with no place for its connective is none."""
+    if not (raw := _raw_file(path)):
+        raise InputError(
+            f"{path} has offsets but no text. Put the text, under the same name, "
+            "in a folder called raw beside the annotations' folder."
+        )
+    lines = re.split(r"\r\n?|\n", _read(path).removeprefix("\ufeff"))
+    places = [(int(a), int(b)) for line in lines for a, b in _SPAN.findall(line)]
+    document = AnnotatedText(_name(path), as_annotated(_read(raw), places))
+    for number, line in enumerate(lines, 1):
+        fields = [field.strip() for field in line.split("|")]
+        if len(fields) >= _PDTB3_FIELDS and fields[1] and fields[0].lower() not in _TYPES:
+            log.warning("%s, line %d: left out the unknown type %.40r", path, number, fields[0])
+        if fields[0].lower() != "explicit":
+            continue
+        try:
+            annotation = _annotation(fields, len(document.text))
+        except ValueError as error:
+            raise InputError(f"{path}, line {number}: {error}") from error
+        if annotation and annotation.spans:
+            document.annotations.append(annotation)
+    return document
+
+
+def without_comments(pipes: list[Path], root: Path) -> list[Path]:
+    """Without the folders whose files only look like pipes, as the PDTB Annotator's comments do."""
+    kept = []
+    for folder, group in groupby(pipes, key=lambda pipe: pipe.relative_to(root).parts[:-1]):
+        files = list(group)
+        if "comment" not in folder and any(map(_raw_file, files)):
+            kept += files
+        else:
+            log.warning(
+                "Left out %d file(s) of %s, which annotate no text", len(files), files[0].parent
+            )
+    return kept or pipes
 
 
 def _name(path: Path) -> str:
@@ -58,17 +70,14 @@ def _read(path: Path) -> str:
     return read_bytes(path).decode("latin-1") if path.name.startswith("wsj_") else read_text(path)
 
 
-def _raw_file(pipe: Path, root: Path) -> Path:
+def _raw_file(pipe: Path) -> Path | None:
     """The text of `gold/00/x` is `raw/00/x`, `raw/wsj/00/x` or `raw/x`, in the nearest `raw`."""
     for parent in pipe.absolute().parents[:4]:
         for folder in (pipe.absolute().parent.name, f"wsj/{pipe.absolute().parent.name}", ""):
             for name in (pipe.name, _name(pipe), f"{_name(pipe)}.txt"):
                 if (raw := parent / "raw" / folder / name).is_file():
                     return raw
-    raise InputError(
-        f"{pipe} has offsets but no text. Put the text, under the same name, "
-        f"in a folder called raw beside the annotations' folder in {root}."
-    )
+    return None
 
 
 def _annotation(fields: list[str], length: int) -> Annotation | None:

@@ -10,9 +10,9 @@ from discproj_spark.formats.spreadsheet import escape_cell
 from discproj_spark.text.connective import TaggedConnective
 
 PLACES = ("spans", "arg1", "arg2")
-NUMBERS = ("probability", "sense_probability")
+_NUMBERS = ("probability", "sense_probability")
 
-_COLUMNS = ("text", "sense", "arg1_text", "arg2_text", *NUMBERS, *PLACES, "lang")
+_COLUMNS = ("text", "sense", "arg1_text", "arg2_text", *_NUMBERS, *PLACES, "lang")
 _ROW_GROUP = 10_000
 
 
@@ -61,7 +61,7 @@ def write_parquet(texts: Iterable[TaggedText], keys: Sequence[str], file: IO[byt
     import pyarrow.parquet as pq
 
     types = {name: pa.int64() if name == "row" else pa.string() for name in (*keys, *_COLUMNS)}
-    types |= dict.fromkeys(NUMBERS, pa.float64())
+    types |= dict.fromkeys(_NUMBERS, pa.float64())
     types |= dict.fromkeys(PLACES, pa.list_(pa.list_(pa.int64())))
     schema, records = pa.schema(types), _records(texts, argument_texts=True)
     with pq.ParquetWriter(file, schema) as writer:
