@@ -12,18 +12,13 @@ from discproj_spark.text.document import Document, Parse
 if TYPE_CHECKING:
     from discproj_spark.text.parser import Parser
 
-_LONG = 300
-"""A text of more tokens is parsed alone, since a batch of such texts would take a gigabyte."""
-
 
 def parse_for(model: Model, batch: Batch, parser: "Parser") -> None:
     """Give a parse to those of the batch's texts that the model asks for and that have none."""
     wanted = (batch.documents[row] for row in model.to_parse(batch).tolist())
     missing = [each for each in wanted if not each.parse]
-    short = [each for each in missing if len(each) <= _LONG]
-    for batched in [short, *([each] for each in missing if len(each) > _LONG)]:
-        for document, done in zip(batched, parser.parse(batched), strict=True):
-            document.parse = done.parse
+    for document, done in zip(missing, parser.parse(missing), strict=True):
+        document.parse = done.parse
 
 
 def partly_parsed(blocks: Sequence[Block], parser: "Parser") -> Iterator[Document]:

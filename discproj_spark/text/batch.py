@@ -1,10 +1,11 @@
 """Many texts as word ids with offsets. A token is a place in the batch's flat arrays."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, count, repeat
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,20 @@ from discproj_spark.text.document import Document, Parse
 from discproj_spark.text.normalise import normalise
 from discproj_spark.text.ragged import Bools, Ints, Ragged, offsets_of, split
 from discproj_spark.text.sentences import may_end_sentence, sentence_starts
+
+T = TypeVar("T")
+
+
+def batches(items: Iterable[T], size: int, size_of: Callable[[T], int]) -> Iterator[list[T]]:
+    """The items in order, in lists that end as soon as they reach that size."""
+    batch, total = [], 0
+    for item in items:
+        batch.append(item)
+        if (total := total + size_of(item)) >= size:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
 
 
 def numbered(words: Iterable[str]) -> tuple[list[str], Ints]:

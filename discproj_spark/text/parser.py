@@ -11,17 +11,18 @@ import numpy as np
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.util import minibatch
 from thinc.api import Config, NumpyOps, get_current_ops, set_current_ops
 
 from discproj_spark.errors import InputError
+from discproj_spark.text.batch import batches
 from discproj_spark.text.document import Document, Parse
-from discproj_spark.text.embedding import embeds_words_alone, with_tensors
+from discproj_spark.text.embedding import embeds_words_alone, set_tensors
 from discproj_spark.text.normalise import HIDDEN
 from discproj_spark.text.parser_models import parser_folder
 
 _UNUSED = ["ner", "lemmatizer", "trainable_lemmatizer", "senter"]
-_BATCH = 64
+_BATCH = 2_000
+"""About how many tokens are parsed at once. Memory grows with them."""
 _MOST_WORDS = 50_000
 
 # English pipelines spend a third of their time in a rule component that derives the universal
@@ -55,15 +56,15 @@ class Parser:
 
     def parse(self, documents: Iterable[Document]) -> Iterator[Document]:
         """The documents with their parses, in order."""
-        skipped = ["tok2vec"] * self._has_shortcut
-        for batch in minibatch(documents, _BATCH):
+        skipped = ["tok2vec"] if self._has_shortcut else []
+        for batch in batches(documents, _BATCH, len):
             # spaCy keeps each word that it meets. Past the common ones, it is told to forget them.
             is_full = len(self.nlp.vocab) > _MOST_WORDS
             with self._lock, self.nlp.memory_zone() if is_full else nullcontext(), _numpy_blas():
-                docs: Iterable[Doc] = map(self._unparsed, batch)
+                docs = list(map(self._unparsed, batch))
                 if self._has_shortcut:
-                    docs = with_tensors(self.nlp, docs, _BATCH)
-                parsed = self.nlp.pipe(docs, batch_size=_BATCH, disable=skipped)
+                    set_tensors(self.nlp, docs)
+                parsed = self.nlp.pipe(docs, batch_size=len(docs), disable=skipped)
                 parses = list(map(self.read, parsed))
             for document, parse in zip(batch, parses, strict=True):
                 yield replace(document, parse=parse)
@@ -86,7 +87,8 @@ class Parser:
     def _unparsed(self, document: Document) -> Doc:
         gaps = zip(document.ends, document.starts[1:], strict=False)
         spaces = [bool(document.text[end:start].strip(HIDDEN)) for end, start in gaps]
-        spaces += [True] * bool(document.words)
+        if document.words:
+            spaces.append(True)
         doc = Doc(self.nlp.vocab, words=document.words, spaces=spaces)
         for token in document.paragraph_starts:
             doc[token].is_sent_start = True

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import accumulate, pairwise
 
 UNSPACED = (
@@ -17,7 +18,7 @@ SEGMENTERS = {
 }
 """Each language's segmenter. On Chinese, jieba cuts fewer connectives wrongly than ICU does."""
 
-PACKAGES = {"jieba": "rjieba", "icu": "icu4py"}
+PACKAGES = {"jieba": ("rjieba", "opencc"), "icu": ("icu4py",)}
 
 _WIDE = "\u3001-\u3004\u3008-\u303f\uff01-\uff0f\uff1a-\uff20"
 _LETTER = re.compile(f"[{UNSPACED}]")
@@ -32,9 +33,11 @@ class Segmenter:
     def __init__(self, library: str) -> None:
         self._words: Callable[[str], list[str]]
         if library == "jieba":
+            import opencc
             import rjieba
 
-            self._words = rjieba.cut
+            simplified = cache(opencc.OpenCC("t2s").convert)  # Its dictionary has no Traditional.
+            self._words = lambda text: rjieba.cut("".join(simplified(c)[:1] or c for c in text))
         else:
             from icu4py.breakers import WordBreaker
 

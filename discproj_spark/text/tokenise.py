@@ -7,12 +7,11 @@ stretches.
 
 import re
 import unicodedata
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import version
 from itertools import accumulate, chain, pairwise
 from threading import Lock
-from typing import Any
 
 import numpy as np
 
@@ -41,7 +40,7 @@ _GLUED_MARKS = re.compile(  # What spaCy's rules, in some languages, leave stuck
     re.VERBOSE,
 )
 _GLUED_BEFORE_WORD = re.compile(
-    rf"(?:\.(?<={_LETTER}{{2}}.)(?!com\b|net\b)|-(?<![\w-].))(?=({_LETTER}+))"
+    rf"(?:\.(?<={_LETTER}{{2}}.)(?!com\b|net\b)|-(?<![\w)“”»-].))(?=({_LETTER}+))"
 )
 _ADDRESS = re.compile(r"://|www\.|\w@\w|\.\w+/")
 
@@ -50,28 +49,17 @@ _Token = tuple[str, int, int]
 _Tokens = tuple[_Token, ...]
 
 
-class _Everything:
-    def __contains__(self, _: object) -> bool:
-        return True
-
-
 class Tokeniser:
     """Splits text into tokens that keep their offsets into it."""
 
     def __init__(self, name: str) -> None:
-        import spacy
+        from discproj_spark.text.spacy_rules import language_defaults, rule_tokenizer
 
         lang, _, library = name.partition("+")
-        self._segment = Segmenter(library) if library else None
-        vocab = spacy.Vocab()  # A language's own would work out each new word's shape and flags.
-        try:
-            blank = spacy.blank("xx" if library else lang, vocab=vocab)
-        except ImportError:  # a language that spaCy has no rules for
-            blank = spacy.blank("xx", vocab=vocab)
-        self._rules: Any = blank.tokenizer
-        self.stop_words = blank.Defaults.stop_words
-        # Only a listed exception splits a run of letters, unless the language has no spaces.
-        self._exceptions: Container[str] = getattr(self._rules, "rules", _Everything())
+        self._segment = Segmenter(library) if library else list if name == "zh" else None
+        self._rules = rule_tokenizer("xx" if library else lang)
+        self._exceptions = self._rules.rules  # Only these split a run of letters.
+        self.stop_words = language_defaults(lang).stop_words
         self._known: dict[str, _Tokens] = {}
         self._lock = Lock()
 
@@ -198,7 +186,7 @@ def _letters(stretch: str) -> list[tuple[str, int, int]]:
 def tokeniser_name(lang: str) -> str:
     """The tokeniser that new runs and models take for a language, such as "de" or "zh+jieba".
 
-    A model records it. A bare language stands for spaCy's rules, which cut Chinese into characters.
+    A model records it. A bare language stands for spaCy's rules, and a bare "zh" for characters.
     """
     return f"{lang}+{SEGMENTERS[lang]}" if lang in SEGMENTERS else lang
 
@@ -206,7 +194,7 @@ def tokeniser_name(lang: str) -> str:
 def tokeniser_version(name: str) -> str:
     """All that the tokens of a tokeniser depend on, for stamps. Nothing heavy is imported."""
     library = name.partition("+")[2]
-    packages = ["spacy", *([PACKAGES[library]] if library else [])]
+    packages = ["spacy", *PACKAGES.get(library, ())]
     return ", ".join([f"{name} {_REVISION}", *(f"{each} {version(each)}" for each in packages)])
 
 

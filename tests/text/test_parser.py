@@ -7,7 +7,7 @@ from thinc.api import get_current_ops, use_ops
 
 from discproj_spark.errors import InputError
 from discproj_spark.text import parser as parsing
-from discproj_spark.text.embedding import embeds_words_alone, with_tensors
+from discproj_spark.text.embedding import embeds_words_alone, set_tensors
 from discproj_spark.text.parser import load_parser
 from discproj_spark.text.parser_models import parser_folder
 from discproj_spark.text.tokenise import tokeniser
@@ -33,8 +33,8 @@ def test_a_shipped_parser_agrees_with_spacy_untuned(name, text):
 def test_embedding_each_word_once_gives_spacys_own_vectors(name):
     nlp, texts = load_parser(name).nlp, ["So so, so.", "", "Also so", "so", ""]
     assert embeds_words_alone(nlp)
-    docs = list(with_tensors(nlp, map(nlp.make_doc, texts), batch_size=4))
-    assert [doc.text for doc in docs] == texts
+    docs = list(map(nlp.make_doc, texts))
+    set_tensors(nlp, docs)
     for doc in filter(len, docs):
         np.testing.assert_allclose(doc.tensor, nlp(doc.text).tensor, atol=1e-4)
 

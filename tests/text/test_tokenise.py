@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import unicodedata
 from functools import cache
 
@@ -57,7 +59,7 @@ def test_tokens_cover_every_visible_character_once(text, form):
 @given(
     st.lists(st.sampled_from([*"B.,('/ ", "z-B", "EE", "! ", " don't", " l'", "http://a.b", ":)"]))
 )
-@pytest.mark.parametrize("lang", ["en", "es"])
+@pytest.mark.parametrize("lang", ["en", "es", "id"])
 def test_tokens_are_spacys_for_each_stretch_alone(lang, pieces):
     text = "".join(pieces)
     expected = [token.text for stretch in text.split() for token in blank(lang)(stretch)]
@@ -118,6 +120,33 @@ def test_a_language_without_rules_is_tokenised_too():
     assert tokeniser("qq")("Sawubona, mhlaba!").words == ["Sawubona", ",", "mhlaba", "!"]
 
 
+@pytest.mark.parametrize(
+    ("lang", "text", "words"),
+    [
+        ("fr", "Anti-âge, dit-il, arc-en-ciel", "Anti-âge , dit -il , arc-en-ciel"),
+        ("id", "anak-anak, Rp. 5", "anak-anak , Rp. 5"),
+        ("ko", "그러나 비가 왔다.", "그러나 비가 왔다 ."),
+        ("vi", "Tuy nhiên, trời mưa.", "Tuy nhiên , trời mưa ."),
+    ],
+)
+def test_rules_that_spacy_loads_slowly_or_not_at_all(lang, text, words):
+    assert tokeniser(lang)(text).words == words.split()
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="thinc asks PyTorch for Apple's GPU")
+def test_pytorch_is_imported_only_when_thinc_uses_it(tmp_path):
+    (tmp_path / "torch.py").write_text("def device(name): return f'device {name}'")
+    program = """
+import sys
+from discproj_spark.text.tokenise import tokeniser
+tokeniser("de")("Ja.")
+print("torch" in sys.modules)
+import thinc.api
+print(thinc.api.get_torch_default_device())"""
+    done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True)
+    assert done.stdout.decode().splitlines() == ["False", "device cpu"]
+
+
 def test_given_tokens_stay_as_they_are():
     assert split_at_spaces("don't z.B., x").words == ["don't", "z.B.,", "x"]
 
@@ -139,6 +168,7 @@ def test_sentences_follow_the_roots():
             "我 在 人民大会堂门口 等 你。\n我们等你",
             "我 在 人民大会堂门口 等 你 。 我们 等 你",
         ),
+        ("zh", "雖然天氣不好，因為這樣我們還是出門", "雖然 天氣 不好 ， 因為 這樣 我們 還是 出門"),
         ("ja", "しかし、雨なので家に", "しかし 、 雨 なので 家 に"),
         ("th", "เราอยู่บ้านเพราะฝนตก แต่เขาออกไป", "เรา อยู่ บ้าน เพราะ ฝน ตก แต่ เขา ออก ไป"),
     ],
