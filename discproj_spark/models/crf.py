@@ -17,6 +17,7 @@ from discproj_spark.text.connective import Connective
 from discproj_spark.text.document import Document, Tokens
 from discproj_spark.text.phrase import phrase_at
 from discproj_spark.text.ragged import Ints
+from discproj_spark.text.spelling import Speller
 from discproj_spark.text.trees import heads_clause
 from discproj_spark.text.verdicts import Verdicts
 
@@ -62,6 +63,10 @@ class CrfTagger:
         """The connectives from left to right."""
         self.needs.check(batch, self.to_parse(batch))
         return Verdicts.of(batch, [list(self._connectives(each)) for each in batch.documents])
+
+    def speller(self) -> Speller:
+        """It has no forms whose accents could be restored."""
+        return Speller()
 
     def senses_at(self, document: Document, connectives: Sequence[Tokens]) -> list[str | None]:
         """It knows no senses."""

@@ -19,6 +19,7 @@ from discproj_spark.text.matcher import Matcher, disjoint
 from discproj_spark.text.phrase import as_form, phrase_at
 from discproj_spark.text.ragged import Bools, Floats, Ints, Ragged, Strings
 from discproj_spark.text.senses import at_level
+from discproj_spark.text.spelling import Speller
 from discproj_spark.text.verdicts import Verdicts
 
 
@@ -127,6 +128,10 @@ class FormTagger(ABC):
     def needs(self) -> Needs:
         """Its tokeniser, and the parse if it learnt from one."""
         return Needs(self.tokeniser or self.lang, self.parser, None, self.argument_parser)
+
+    def speller(self) -> Speller:
+        """What restores the accents of its forms' words."""
+        return Speller(self.forms)
 
     def headword(self, form: str) -> str:
         """The form's readable spelling: "außerdem" for "ausserdem"."""

@@ -7,6 +7,7 @@ from discproj_spark.errors import InputError
 from discproj_spark.text.batch import Batch
 from discproj_spark.text.document import Document, Tokens
 from discproj_spark.text.ragged import Ints
+from discproj_spark.text.spelling import Speller
 from discproj_spark.text.verdicts import Verdicts
 
 Files = Mapping[str, bytes]
@@ -75,6 +76,9 @@ class Model(Protocol):
     @property
     def needs(self) -> Needs:
         """What its input must have."""
+
+    def speller(self) -> Speller:
+        """What restores the accents of its forms' words in text to tag."""
 
     def headword(self, form: str) -> str:
         """The form's readable spelling."""

@@ -52,6 +52,7 @@ class ConnectiveTagger:
     def of(cls, model: Model, *, arguments: bool = True) -> "ConnectiveTagger":
         """Load what the model needs, and what its arguments do."""
         analyser = Analyser.load(model.needs.tokeniser, model.needs.parser)
+        analyser = replace(analyser, speller=model.speller())
         if analyser.parser and not arguments:
             return cls(model, replace(analyser, parser=None), arguments, analyser.parser)
         wants_parser = arguments and not analyser.parser

@@ -14,6 +14,7 @@ from discproj_spark.models.network.layers import Layers, Shape
 from discproj_spark.models.network.windows import feature_rows, windows_of
 from discproj_spark.models.protocol import Files
 from discproj_spark.text.ragged import Floats
+from discproj_spark.text.spelling import Speller
 
 _WEIGHTS = "network.npz"
 
@@ -76,6 +77,10 @@ class NetworkTagger(FormTagger):
     def sense_labels(self) -> Sequence[str]:
         """The senses that it learnt."""
         return self.network.senses
+
+    def speller(self) -> Speller:
+        """It leaves alone the words that the network knows."""
+        return Speller(self.forms, (f[2:] for f in self.network.features if f.startswith("w=")))
 
     def score(self, candidates: Candidates) -> Scores:
         """The network's output, as probabilities."""
