@@ -124,7 +124,7 @@ def test_a_language_without_rules_is_tokenised_too():
     ("lang", "text", "words"),
     [
         ("fr", "Anti-âge, dit-il, arc-en-ciel", "Anti-âge , dit -il , arc-en-ciel"),
-        ("id", "anak-anak, Rp. 5", "anak-anak , Rp. 5"),
+        ("id", "anak-anak, Jan. 5", "anak-anak , Jan. 5"),
         ("ko", "그러나 비가 왔다.", "그러나 비가 왔다 ."),
         ("vi", "Tuy nhiên, trời mưa.", "Tuy nhiên , trời mưa ."),
     ],
