@@ -18,11 +18,11 @@ from sklearn.metrics import roc_auc_score
 
 from discproj_spark.analysis.run import Run
 from discproj_spark.formats.annotated.gold import read_gold
-from discproj_spark.formats.lexicons.lists import ListEntry, read_lexicon
-from discproj_spark.lexicon.entry import Entry
+from discproj_spark.formats.lexicons.lists import read_lexicon
 from discproj_spark.lexicon.settings import InductionSettings
 from discproj_spark.stages.columns import batch_of
 from discproj_spark.text.batch import Batch
+from discproj_spark.text.entry import Entry
 from discproj_spark.text.matcher import Matcher
 from discproj_spark.text.tokenise import tokeniser, tokeniser_name
 
@@ -47,7 +47,7 @@ def main(folder: str, lexicon: str | None = None, gold: str | None = None) -> No
         lacks = missing(common, {form for forms in found for form in forms})
         show("in the reference", known)
         show(f"of the first {FIRST} by mean Dice", known[:FIRST])
-        show("recall of its frequent entries", (each.headword not in lacks for each in common))
+        show("recall of its frequent entries", (each.connective not in lacks for each in common))
     print(f"  missing: {'; '.join(lacks)}")
     readings(entries, reference)
     agreement([(e, theirs) for e in entries if (theirs := reference.entry(e.forms))])
@@ -76,9 +76,9 @@ def readings(entries: Sequence[Entry], reference: Reference) -> None:
         print(f"  {name} ({len(forms)}): {'; '.join(forms)}")
 
 
-def agreement(both: Sequence[tuple[Entry, ListEntry]]) -> None:
+def agreement(both: Sequence[tuple[Entry, Entry]]) -> None:
     """With what DiMLex says of ambiguity and syntax, where the reference says it."""
-    marked = [(ours, theirs.non_conn) for ours, theirs in both if theirs.non_conn is not None]
+    marked = [(ours, theirs.ambiguous) for ours, theirs in both if theirs.ambiguous is not None]
     if len({ambiguous for _, ambiguous in marked}) > 1:
         print("ambiguity")
         show("ambiguous in the reference, and here", (e.ambiguous for e, a in marked if a))
@@ -86,9 +86,9 @@ def agreement(both: Sequence[tuple[Entry, ListEntry]]) -> None:
         unambiguous = [not ambiguous for _, ambiguous in marked]
         for name, rates in estimates([entry for entry, _ in marked]).items():
             print(f"  area under the ROC curve, {name}: {roc_auc_score(unambiguous, rates):.2f}")
-    if classed := [(e, theirs.category) for e, theirs in both if theirs.category]:
+    if classed := [(e, theirs.main_class) for e, theirs in both if theirs.main_class]:
         print("syntax")
-        show("same class", (entry.syntax == name for entry, name in classed))
+        show("same class", (entry.main_class == name for entry, name in classed))
 
 
 def rates_in_gold(entries: Sequence[Entry], gold: str, lang: str) -> None:

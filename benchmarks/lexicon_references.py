@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from discproj_spark.formats.lexicons.lists import ListEntry
 from discproj_spark.text.batch import Batch
+from discproj_spark.text.entry import Entry
 from discproj_spark.text.matcher import Matcher
 from discproj_spark.text.normalise import fold
 
@@ -25,17 +25,17 @@ def plain(form: str) -> str:
 class Reference:
     """Forms are compared `plain`."""
 
-    listed: Mapping[str, ListEntry]
+    listed: Mapping[str, Entry]
     readings: Mapping[str, bool]
     """Whether a form is well-formed, as a model labelled it."""
 
     @classmethod
-    def of(cls, lang: str, entries: Sequence[ListEntry]) -> "Reference":
+    def of(cls, lang: str, entries: Sequence[Entry]) -> "Reference":
         rows = (line.split("\t") for line in READINGS.read_text("utf-8").splitlines()[1:])
         readings = {plain(form): verdict == "good" for code, form, verdict in rows if code == lang}
         return cls({plain(form): entry for entry in entries for form in entry.forms}, readings)
 
-    def entry(self, forms: Iterable[str]) -> ListEntry | None:
+    def entry(self, forms: Iterable[str]) -> Entry | None:
         """The published entry that has one of the forms."""
         return next(filter(None, (self.listed.get(plain(form)) for form in forms)), None)
 
@@ -44,7 +44,7 @@ class Reference:
         return bool(self.entry(forms)) or self.readings.get(plain(forms[0]))
 
 
-def frequent(entries: Sequence[ListEntry], batches: Iterable[Batch]) -> list[ListEntry]:
+def frequent(entries: Sequence[Entry], batches: Iterable[Batch]) -> list[Entry]:
     """The entries that occur 15 times or more, in any spelling and any use."""
     matcher = Matcher(form for entry in entries for form in entry.forms)
     found = sum(np.bincount(matcher.find(b).forms, minlength=len(matcher.forms)) for b in batches)
@@ -52,7 +52,7 @@ def frequent(entries: Sequence[ListEntry], batches: Iterable[Batch]) -> list[Lis
     return [entry for entry in entries if sum(totals[form] for form in entry.forms) >= FREQUENT]
 
 
-def missing(entries: Iterable[ListEntry], forms: Set[str]) -> list[str]:
+def missing(entries: Iterable[Entry], forms: Set[str]) -> list[str]:
     """The headwords of the entries of which no spelling is among the forms."""
     found = set(map(plain, forms))
-    return [entry.headword for entry in entries if found.isdisjoint(map(plain, entry.forms))]
+    return [entry.connective for entry in entries if found.isdisjoint(map(plain, entry.forms))]

@@ -25,8 +25,7 @@ from discproj_spark.evaluation.scores import compare, score
 from discproj_spark.files.location import Location
 from discproj_spark.formats.annotated.gold import gold_to_score
 from discproj_spark.formats.annotated.offsets import place
-from discproj_spark.formats.lexicons.lists import ListEntry, read_lexicon
-from discproj_spark.lexicon.entry import Entry
+from discproj_spark.formats.lexicons.lists import read_lexicon
 from discproj_spark.models.form_tagger import FormTagger
 from discproj_spark.models.network.cascade import CascadeTagger
 from discproj_spark.models.network.tagger import NetworkTagger
@@ -37,6 +36,7 @@ from discproj_spark.stages.sampling import ranks
 from discproj_spark.stages.stored_models import models_in
 from discproj_spark.tagging.text_tagger import ConnectiveTagger
 from discproj_spark.text.connective import AnnotatedText, Annotation
+from discproj_spark.text.entry import Entry
 from discproj_spark.text.parser_models import choose_parser
 from discproj_spark.text.senses import at_level
 from discproj_spark.training.adaptation import adapt_to_documents
@@ -97,8 +97,7 @@ class Run:
     def lists(self) -> Lists:
         given = read_lexicon(self.settings["lexicon"]) if self.settings.get("lexicon") else []
         entries = map(Entry.from_row, self.table("entries").to_pylist())
-        induced = [ListEntry(each.connective, each.forms, category=each.syntax) for each in entries]
-        return Lists.of(given, [], induced)
+        return Lists.of(given, [], entries)
 
     def pairs(self) -> Aligned:
         """The sample of `best`, in the order in which the run learnt from it."""

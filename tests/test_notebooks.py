@@ -61,5 +61,5 @@ def test_the_study_compares_the_two_directions(execute, sample_run, tmp_path, mo
 
 def test_the_curated_list_can_be_given_to_a_run(execute, sample_run, tmp_path):
     execute("3-curating-a-lexicon")
-    curated = {entry.headword for entry in read_lexicon(tmp_path / "curated.tsv")}
+    curated = {entry.connective for entry in read_lexicon(tmp_path / "curated.tsv")}
     assert curated == set(Run(sample_run).column("SELECT connective FROM lexicon"))

@@ -12,8 +12,9 @@ from typing import Any
 import webencodings
 from pydantic import BaseModel, ValidationError
 
+from discproj_spark.config.curation import earlier_settings, with_table_apart
 from discproj_spark.config.locations import Values, from_folder, map_locations
-from discproj_spark.config.memory import Remembered, remembered
+from discproj_spark.config.memory import remembered
 from discproj_spark.config.migration import without_retired
 from discproj_spark.config.run import BUNDLED, SAMPLE, Config
 from discproj_spark.corpus import Corpus
@@ -25,6 +26,8 @@ from discproj_spark.files.streams import read_bytes
 from discproj_spark.resources import resource
 from discproj_spark.text.languages import language_code, language_of_file
 
+_READ_FIRST = ("output", "lexicon", "curated")
+
 log = logging.getLogger(__name__)
 
 
@@ -34,24 +37,32 @@ def load_config(
     """The file's settings, overridden by `options`, and those by `KEY=VALUE` assignments.
 
     With no corpus they change the run that the output folder holds, or else the bundled sample.
+    With one, only that run's curated table stays.
     """
-    values = {"output": "out"} | (_read(file) if file else {})
-    values |= {key: value for key, value in (options or {}).items() if value is not None}
-    sets, is_continued = list(sets), False
+    sets = list(sets)
+    early = [each for each in sets if each.partition("=")[0].strip() in _READ_FIRST]
+    given = {key: value for key, value in (options or {}).items() if value is not None}
+    values = {"output": "out"} | with_table_apart(_read(file) if file else {})
+    values |= with_table_apart(_assigned(given, early))
+    earlier, is_continued = remembered(Location.of(str(values["output"]))), False
+    before = earlier_settings(without_retired(earlier.settings), values) if earlier else {}
     if not values.get("corpus"):
-        outputs = _assigned(values, (each for each in sets if each.strip().startswith("output")))
-        earlier = remembered(Location.of(str(outputs["output"])))
         if earlier and not earlier.is_sample and file not in (SAMPLE, f"{SAMPLE}.toml"):
-            values, is_continued = _merged(without_retired(earlier.settings), values), True
+            values, is_continued = _merged(before, values), True
         else:
-            values = _over_the_sample(earlier if earlier and earlier.is_sample else None, values)
-    values = from_folder(Path.cwd(), _assigned(values, sets))
+            values = _over_the_sample(before if earlier and earlier.is_sample else {}, values)
+    values = from_folder(Path.cwd(), _assigned(values, (s for s in sets if s not in early)))
+    if "lang" not in values:
+        values["lang"] = _language_of(values["corpus"])
+    lang = language_code(str(values["lang"]))
+    is_same_run = earlier and not earlier.is_sample and before.get("lang") == lang
+    if is_same_run and before.get("curated") and "curated" not in values:
+        log.info("Keeping the curated table %s. `--lexicon none` ends it.", before["curated"])
+        values["curated"] = before["curated"]
     if is_continued:
         log.info("Continuing the run in %s", values["output"])
         map_locations(values, _announced)
     map_locations(values, _whole)
-    if "lang" not in values:
-        values["lang"] = _language_of(values["corpus"])
     try:
         return Config.model_validate(values)
     except ValidationError as error:
@@ -123,7 +134,7 @@ def _whole(key: str, location: str) -> str:
     return location
 
 
-def _over_the_sample(earlier: Remembered | None, values: Values) -> Values:
+def _over_the_sample(earlier: Values, values: Values) -> Values:
     """The values, over those of an earlier run of the sample, and those over the sample's own."""
     files = resource(SAMPLE).resolve()
     sample = _read(str(resource("conf", f"{SAMPLE}.toml"))) | {
@@ -132,8 +143,7 @@ def _over_the_sample(earlier: Remembered | None, values: Values) -> Values:
         "gold": str(files / "gold" / "gold.jsonl"),
     }
     # The sample's own files lie wherever the package was installed at the time.
-    changed = without_retired(earlier.settings) if earlier else {}
-    changed = {key: each for key, each in changed.items() if BUNDLED not in str(each)}
+    changed = {key: each for key, each in earlier.items() if BUNDLED not in str(each)}
     if language_code(str(values.get("lang", "de"))) != sample["lang"]:
         raise InputError("Name a corpus with --source and --target, or with --corpus.")
     return _merged(_merged(sample, changed), values)

@@ -2,8 +2,6 @@
 
 import re
 
-ITEM_SEPARATOR = " | "
-
 NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _FORMULA = re.compile(r"'*[=+\-@]")
 _NEEDS_QUOTES = re.compile(r'"|[,;] *[=+\-@]')  # Some spreadsheets split at , and ; as well.

@@ -12,35 +12,46 @@ Two corrections follow each other.
    of being labelled, and every ratio is divided by it.
 """
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from statistics import quantiles
-from typing import NamedTuple
 
 from discproj_spark.lexicon.counts import Counts
-from discproj_spark.lexicon.entry import Entry
+from discproj_spark.text.entry import Entry, largest_first
 
 _WELL_ATTESTED = 30
 _FEWEST_ANCHORS = 10
 _ESTIMATE_WEIGHT = 2  # The estimate from the links counts as so many verdicts.
 
-
-class Uses(NamedTuple):
-    """Sums over a form's rows in `target_connectives`."""
-
-    candidates: int
-    accepted: int
-    probability: float
+LEAST_SENSE = 0.05
+"""The least share of a sense. Wrong links and wrong tags give a frequent entry a long tail."""
 
 
-def with_tagged_rate(entry: Entry, uses: Mapping[str, Uses], unambiguous_rate: float) -> Entry:
-    """The entry with the share of its candidates that the tagger accepts, in all its spellings."""
-    found = [uses[form] for form in entry.forms if form in uses]
-    if not found:
+def as_tagged(
+    entry: Entry,
+    candidates: Counter[str],
+    tags: Mapping[str, Counter[str | None]],
+    unambiguous_rate: float,
+) -> Entry:
+    """The entry with the share of its candidates that the tagger accepts, and their senses.
+
+    `tags` counts each form's accepted candidates by sense. A tagger that learnt from a given list
+    has senses that the links lack, and these join the entry's. Where the links give no estimate,
+    the tagger has learnt nothing, and its verdicts are no evidence.
+    """
+    if entry.connective_rate is None:
         return entry
-    accepted = sum(each.accepted for each in found) + _ESTIMATE_WEIGHT * entry.connective_rate
-    rate = accepted / (sum(each.candidates for each in found) + _ESTIMATE_WEIGHT)
-    return replace(entry, connective_rate=rate, ambiguous=rate < unambiguous_rate)
+    senses = sum((tags.get(form, Counter()) for form in entry.forms), Counter())
+    accepted = senses.total() + _ESTIMATE_WEIGHT * entry.connective_rate
+    rate = accepted / (sum(candidates[form] for form in entry.forms) + _ESTIMATE_WEIGHT)
+    ambiguous = rate < unambiguous_rate if entry.ambiguous is None else entry.ambiguous
+    shares = {sense: times / senses.total() for sense, times in senses.items() if sense}
+    more = {s: n for s, n in shares.items() if s not in entry.senses and n >= LEAST_SENSE}
+    if more:
+        rest = {sense: (n or 0) * (1 - sum(more.values())) for sense, n in entry.senses.items()}
+        entry = replace(entry, senses=largest_first(rest | more))
+    return replace(entry, connective_rate=rate, ambiguous=ambiguous)
 
 
 def connective_rates(entries: Sequence[Counts]) -> dict[str, float]:

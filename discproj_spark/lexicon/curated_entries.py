@@ -1,20 +1,17 @@
-"""The rows of a curated lexicon: the table's words, with the corpus's figures."""
+"""The entries of a curated lexicon: the table's words, with the corpus's figures.
 
-from collections.abc import Mapping, Sequence
+A filled cell stands, and an empty one is estimated. Where the corpus says nothing, it stays empty.
+"""
+
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, replace
 
-from discproj_spark.formats.lexicons.written import Status, WrittenEntry
+from discproj_spark.formats.lexicons.cells import contents, shown_examples
 from discproj_spark.lexicon.counts import Counts
-from discproj_spark.lexicon.curation import Decision
-from discproj_spark.lexicon.entry import Entry, Example, largest_first
 from discproj_spark.lexicon.induce import entries
-from discproj_spark.lexicon.reviewed import Reviewed
 from discproj_spark.lexicon.settings import InductionSettings
 from discproj_spark.lexicon.verdicts import Verdict
-from discproj_spark.text.phrase import as_form
-
-_EXAMPLES = 3
-_UNKNOWN_RATE = 0.5
+from discproj_spark.text.entry import Entry, Example, Status
 
 
 @dataclass(frozen=True)
@@ -24,76 +21,74 @@ class Evidence:
     counts: Mapping[str, Counts]
     """Only of those that were candidates."""
     totals: Mapping[str, int]
-    examples: Mapping[str, Sequence[Example]]
+    """Of the table's forms that occur."""
+    examples: Mapping[int, Example]
+    listed: Set[str] | None
+    """The forms of the given list, if there is one."""
     settings: InductionSettings
 
-    def entry(self, row: WrittenEntry) -> Entry:
-        """An entry for the row's forms, with the figures of all of them together."""
-        each = {form: self.counts.get(form, Counts(form)) for form in row.forms}
-        counts = replace(sum(each.values(), Counts(row.form)), examples=[])
+    def estimate(self, row: Entry, induced: Entry | None) -> Entry:
+        """What the corpus says of the row's forms together."""
+        if induced and has_same_forms(row, induced):
+            return induced
+        counts, found = summed_counts(row, self.counts), Entry(row.connective)
         if counts.translations:
-            verdict = Verdict(counts, counts, rule=None, paper_rule=None, confidence=1, entry=None)
-            (entry,) = entries([verdict], {}, None, self.settings)
-        else:
-            entry = Entry(row.headword, row.form, 0, 0, 0.0, _UNKNOWN_RATE, True, "other", "")
-        return replace(
-            entry,
-            connective=row.headword,
-            total=sum(self.totals.get(form, one.total) for form, one in each.items()),
-            examples=tuple(e for form in each for e in self.examples.get(form, ()))[:_EXAMPLES],
+            verdict = Verdict(counts, counts, None, None, confidence=None, entry=None)
+            (found,) = entries([verdict], self.examples, None, self.settings)
+        counted = {form: self.counts[form].total for form in row.forms if form in self.counts}
+        found = replace(
+            found,
+            total=sum(self.totals.get(form, counted.get(form, 0)) for form in row.forms),
+            in_list=None if self.listed is None else not self.listed.isdisjoint(row.forms),
         )
+        if not induced:
+            return found
+        confidence = induced.confidence if induced.form in row.forms else None
+        senses = found.senses or dict.fromkeys(induced.senses)
+        return replace(found, confidence=confidence, senses=senses, syntax=induced.syntax)
 
 
-def needs_evidence(decision: Decision) -> bool:
-    """Whether no induced entry has the figures for its forms."""
-    induced = decision.induced
-    return not induced or set(decision.list_entry.forms) != set(induced.forms)
+def has_same_forms(row: Entry, induced: Entry | None) -> bool:
+    """Whether the induced entry's figures hold for the row."""
+    return induced is not None and set(row.forms) == set(induced.forms)
 
 
-def estimated(decision: Decision, evidence: Evidence) -> Entry:
-    """What the corpus says of a row, under the row's headword and spellings."""
-    entry, forms = _figures(decision, evidence), decision.list_entry.forms
-    words = decision.row.spellings or [word for word in entry.spellings if as_form(word) in forms]
-    return replace(entry, spellings=largest_first({w: entry.spellings.get(w, 0) for w in words}))
+def summed_counts(row: Entry, counts: Mapping[str, Counts]) -> Counts:
+    """The counts of all the row's spellings that were candidates."""
+    return sum((counts[form] for form in row.forms if form in counts), Counts(row.form))
 
 
-def _figures(decision: Decision, evidence: Evidence) -> Entry:
-    row, induced = decision.row, decision.induced
-    if not induced:
-        return evidence.entry(row)
-    entry = replace(induced, connective=row.headword, form=row.form)
-    if not needs_evidence(decision):
-        return entry
-    own = evidence.entry(replace(row, spellings=dict.fromkeys(decision.list_entry.forms)))
-    if induced.form not in decision.list_entry.forms:
-        return replace(own, syntax=induced.syntax, senses=own.senses or induced.senses)
-    figures = {name: getattr(own, name) for name in ("total", "aligned", "mean_dice")}
-    counterparts, spellings = (
-        own.counterparts or entry.counterparts,
-        own.spellings | entry.spellings,
-    )
-    return replace(entry, counterparts=counterparts, spellings=spellings, **figures)
-
-
-def curated(decision: Decision, estimate: Entry) -> Reviewed:
+def curated_entry(row: Entry, induced: Entry | None, evidence: Evidence) -> Entry:
     """The estimate, overruled by each cell that the row fills."""
-    row, edited = decision.row, decision.edited
-    senses = {sense: estimate.senses.get(sense, 0.0) for sense in row.senses}
-    if not senses or ("senses" not in edited and senses.keys() == estimate.senses.keys()):
+    estimate = evidence.estimate(row, induced)
+    senses = row.senses or estimate.senses
+    if "senses" in row.edited and row.senses:
+        senses = dict.fromkeys(row.senses)
+    elif senses.keys() == estimate.senses.keys():
         senses = estimate.senses
-    else:
-        senses = _shares(senses if any(senses.values()) else dict.fromkeys(senses, 1.0))
-    entry = replace(
+
+    # A cell that shows the induced entry's examples or counterparts follows the new estimate.
+    own = contents(row)
+    drafted = contents(replace(induced, examples=shown_examples(induced))) if induced else {}
+    stands = {
+        name: name in row.edited or own[name] not in (None, drafted.get(name))
+        for name in ("example", "counterparts")
+    }
+    counterparts = row.counterparts if stands["counterparts"] else estimate.counterparts
+    is_best = own["example"] == contents(replace(row, examples=estimate.examples[:1]))["example"]
+    spellings = row.spellings or estimate.spellings
+    status = Status.KEPT if row.status or row.edited else None
+    return replace(
         estimate,
+        connective=row.connective,
+        spellings={word: estimate.spellings.get(word) for word in spellings},
         senses=senses,
         syntax=row.syntax or estimate.syntax,
-        ambiguous=estimate.ambiguous if row.ambiguous is None else row.ambiguous,
-        in_list=True,
+        ambiguous=row.ambiguous,
+        counterparts={word: estimate.counterparts.get(word) for word in counterparts},
+        examples=row.examples if stands["example"] and not is_best else estimate.examples,
+        id=row.id,
+        status=status if induced else Status.ADDED,
+        edited=row.edited,
+        notes=row.notes,
     )
-    is_judged = row.status or edited
-    status = (Status.KEPT if is_judged else None) if decision.induced else Status.ADDED
-    return Reviewed(entry, status, edited)
-
-
-def _shares(weights: Mapping[str, float]) -> dict[str, float]:
-    return {name: weight / sum(weights.values()) for name, weight in weights.items()}

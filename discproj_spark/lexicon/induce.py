@@ -2,18 +2,17 @@
 
 from collections.abc import Mapping, Sequence, Set
 
-from discproj_spark.lexicon.ambiguity import connective_rates
+from discproj_spark.lexicon.ambiguity import LEAST_SENSE, connective_rates
 from discproj_spark.lexicon.classes import syntactic_class
 from discproj_spark.lexicon.counting import KEY_BITS
 from discproj_spark.lexicon.counts import Counts
-from discproj_spark.lexicon.entry import Entry, Example, largest_first
 from discproj_spark.lexicon.settings import InductionSettings
 from discproj_spark.lexicon.verdicts import Verdict
+from discproj_spark.text.entry import Entry, Example, entry_id, largest_first
 from discproj_spark.text.phrase import as_form
 
 _EXAMPLES = 3
-# Wrong links and wrong tags give every frequent entry a long tail of senses and counterparts.
-_LEAST_SENSE, _LEAST_COUNTERPART = 0.05, 0.01
+_LEAST_COUNTERPART = 0.01
 
 
 def entries(
@@ -27,23 +26,23 @@ def entries(
     found = []
     for verdict in kept:
         one = verdict.with_spellings
-        senses = without_noise(one.senses, _LEAST_SENSE)
+        senses = without_noise(one.senses, LEAST_SENSE)
         forms = {one.form, *map(as_form, one.spellings)}
         entry = Entry(
             connective=verdict.headword,
-            form=one.form,
+            id=entry_id(one.form),
             total=one.total,
             aligned=one.aligned,
             mean_dice=float(one.mean_dice),
             connective_rate=rates[one.form],
             ambiguous=rates[one.form] < settings.unambiguous_rate,
-            syntax=syntactic_class(one),
+            syntax=(syntactic_class(one),),
             position=next(iter(largest_first(one.positions))),
             senses={sense: times / sum(senses.values()) for sense, times in senses.items()},
             counterparts=without_noise(one.counterparts, _LEAST_COUNTERPART),
             spellings=largest_first(one.spellings),
             examples=tuple(examples[key] for key in example_keys(one)),
-            confidence=verdict.confidence or 0,
+            confidence=verdict.confidence,
             in_list=None if listed is None else not forms.isdisjoint(listed),
         )
         found.append(entry)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from discproj_spark.lexicon import spellings
 from discproj_spark.lexicon.counts import Counts
-from discproj_spark.lexicon.entry import largest_first
 from discproj_spark.lexicon.features import Describer
 from discproj_spark.lexicon.paper import paper_rules
 from discproj_spark.lexicon.scorer import Scorer, shipped_scorer
 from discproj_spark.lexicon.settings import InductionSettings
+from discproj_spark.text.entry import largest_first
 from discproj_spark.text.phrase import as_form, parts
 from discproj_spark.text.punctuation import is_mark
 

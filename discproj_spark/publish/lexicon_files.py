@@ -1,15 +1,20 @@
 """The lexicon as files: tables for spreadsheets, and XML for connective-lex.info."""
 
+import csv
+import io
 import json
-from collections.abc import Iterable, Sequence
+import logging
+from collections.abc import Sequence
+from hashlib import sha256
 from typing import Any
 
 from lxml import etree
 
 from discproj_spark.engine.runner import Tables
-from discproj_spark.formats.lexicons.written import CLASSES, COLUMNS
+from discproj_spark.files.location import Location
+from discproj_spark.formats.lexicons.cells import COLUMNS, cells, columns, shown_examples
 from discproj_spark.formats.spreadsheet import NOT_IN_XML, escape_cell
-from discproj_spark.lexicon.reviewed import Reviewed
+from discproj_spark.text.entry import CLASSES, Entry
 from discproj_spark.text.languages import language_name
 from discproj_spark.text.phrase import GAP
 
@@ -19,24 +24,48 @@ _ESTIMATES = (
     "were curated. As in DiMLex, non_conn/@freq counts the uses as no connective. "
 )
 
+log = logging.getLogger(__name__)
+
 
 def lexicon_files(stored: Tables, lang: str) -> dict[str, bytes]:
     """The content of each file of the lexicon, by name."""
     entries, others = (
-        list(map(Reviewed.from_row, stored[name].records())) for name in ("lexicon", "suggestions")
+        list(map(Entry.from_row, stored[name].records())) for name in ("lexicon", "suggestions")
     )
+    header = columns([*entries, *others])
     files = {
-        "lexicon.tsv": lexicon_tsv(entries),
+        "lexicon.tsv": lexicon_tsv(entries, header),
         "lexicon.xml": lexicon_xml(entries),
         "lexicon.meta.json": lexicon_meta(lang),
     }
-    return files | ({"suggestions.tsv": lexicon_tsv(others)} if others else {})
+    return files | ({"suggestions.tsv": lexicon_tsv(others, header)} if others else {})
 
 
-def lexicon_tsv(entries: Iterable[Reviewed]) -> bytes:
-    """A header, then an entry a row."""
-    rows = [COLUMNS, *(entry.cells().values() for entry in entries)]
-    return "".join("\t".join(map(escape_cell, row)) + "\n" for row in rows).encode()
+def lexicon_tsv(entries: Sequence[Entry], header: Sequence[str] = ()) -> bytes:
+    """A header, then an entry a row. Without the byte order mark, Excel would read it as ANSI."""
+    header = header or columns(entries)
+    rows = [header, *([row.get(name, "") for name in header] for row in map(cells, entries))]
+    return "".join("\t".join(map(_quoted, row)) + "\n" for row in rows).encode("utf-8-sig")
+
+
+def _quoted(text: str) -> str:
+    """Some spreadsheets split at commas and semicolons as well as at tabs."""
+    cell = escape_cell(text)
+    return f'"{cell}"' if not cell.startswith('"') and ("," in cell or ";" in cell) else cell
+
+
+def keep_curated(run: Location) -> None:
+    """Before an induced lexicon replaces a curated one, keep a copy, with its rejections."""
+    files = [run / name for name in ("lexicon.tsv", "suggestions.tsv")]
+    tables = [file.read().splitlines(keepends=True) for file in files if file.exists()]
+    if not tables:
+        return
+    content = b"".join([*tables[0], *(line for table in tables[1:] for line in table[1:])])
+    rows = csv.DictReader(io.StringIO(content.decode("utf-8-sig", "replace")), delimiter="\t")
+    if any(row.get("status") for row in rows) or set(rows.fieldnames or ()) - set(COLUMNS):
+        copy = run / "previous" / f"curated-{sha256(content).hexdigest()[:8]}.tsv"
+        copy.write(content)
+        log.warning("The lexicon is no longer the curated one. That is kept in %s", copy)
 
 
 def lexicon_meta(lang: str) -> bytes:
@@ -60,12 +89,12 @@ def lexicon_meta(lang: str) -> bytes:
     return json.dumps(meta, indent=2, ensure_ascii=False).encode()
 
 
-def lexicon_xml(entries: Sequence[Reviewed]) -> bytes:
+def lexicon_xml(entries: Sequence[Entry]) -> bytes:
     """XML that is valid against `connective-lex.dtd`."""
     root = etree.Element("dimlex")
     root.append(etree.Comment(_ESTIMATES))
-    for number, entry in enumerate(entries, 1):
-        _add_entry(root, f"c{number}", entry)
+    for entry in entries:
+        _add_entry(root, entry)
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
 
 
@@ -76,8 +105,8 @@ def _add(parent: Any, tag: str, text: str | None = None, /, **attributes: object
     return element
 
 
-def _add_entry(root: Any, key: str, reviewed: Reviewed) -> None:
-    entry = reviewed.entry
+def _add_entry(root: Any, entry: Entry) -> None:
+    key = entry.id
     element = _add(root, "entry", id=key, word=entry.connective)
     orths = _add(element, "orths")
     for number, spelling in enumerate(dict.fromkeys([entry.connective, *entry.spellings]), 1):
@@ -86,8 +115,10 @@ def _add_entry(root: Any, key: str, reviewed: Reviewed) -> None:
         for part in spelling.split(GAP):
             _add(orth, "part", part, type="phrasal" if " " in part else "single")
     ambiguity = _add(element, "ambiguity")
-    other_uses = round((1 - entry.connective_rate) * entry.total)
-    _add(ambiguity, "non_conn", str(int(entry.ambiguous)), freq=other_uses, anno_N=entry.total)
+    other_uses = None if entry.connective_rate is None else 1 - entry.connective_rate
+    flag = None if entry.ambiguous is None else str(int(entry.ambiguous))
+    is_set = "ambiguous" in entry.edited
+    _add(ambiguity, "non_conn", flag, **_figures(None if is_set else other_uses, entry.total))
     _add(ambiguity, "sem_ambiguity", str(int(len(entry.senses) > 1)))
     _add(element, "focuspart")
     synonyms = _add(element, "synonyms")
@@ -95,15 +126,26 @@ def _add_entry(root: Any, key: str, reviewed: Reviewed) -> None:
         _add(synonyms, "synonym", english, lexicon="en", language="en")
     _add(element, "non_conn_reading")
     examples = _add(element, "stts")
-    for example in entry.examples:
+    for example in shown_examples(entry):
         _add(examples, "example", example.target_text)
-    syntax = _add(element, "syn")
-    _add(syntax, "cat", CLASSES[entry.syntax].split()[0])
-    _add(syntax, "integr")
-    for sense, share in entry.senses.items():
-        figures: dict[str, object] = {"freq": round(share * entry.aligned), "anno_N": entry.aligned}
-        if "senses" in reviewed.edited:  # As in DiMLex, a sense that was not counted has none.
-            figures = dict.fromkeys(figures, "")
-        _add(_add(syntax, "sem"), "pdtb3_relation", sense=sense, **figures)
-    if not entry.senses:
-        _add(syntax, "sem")
+    for name in entry.syntax or ["other"]:
+        syntax = _add(element, "syn")
+        _add(syntax, "cat", CLASSES[name].split()[0])
+        _add(syntax, "integr")
+        for sense, share in entry.senses.items():
+            levels = sense.replace(".", ":")  # The site's filter splits a sense at colons.
+            _add(
+                _add(syntax, "sem"),
+                "pdtb3_relation",
+                sense=levels,
+                **_figures(share, entry.aligned),
+            )
+        if not entry.senses:
+            _add(syntax, "sem")
+
+
+def _figures(share: float | None, total: int | None) -> dict[str, object]:
+    """As in DiMLex, what was not counted has empty figures."""
+    if share is None or not total:
+        return {"freq": "", "anno_N": ""}
+    return {"freq": round(share * total), "anno_N": total}

@@ -15,7 +15,7 @@ from discproj_spark.engine.runner import Runner, Tables
 from discproj_spark.engine.stamps import digest
 from discproj_spark.engine.workspace import workspace
 from discproj_spark.errors import InputError
-from discproj_spark.publish.lexicon_files import lexicon_files
+from discproj_spark.publish.lexicon_files import keep_curated, lexicon_files
 from discproj_spark.publish.parquet import publish_tables, published_version, withdraw_tables
 from discproj_spark.publish.record import NAMES, PublishedFiles
 from discproj_spark.report import render_report
@@ -55,6 +55,8 @@ def publish(runner: Runner) -> bool:
                 return False
             seconds = round(time.time() - started, 1)
             description["stages"][PUBLISH] = {"seconds": seconds, "rows": {}}
+            if not runner.config.curated:
+                keep_curated(run)
             files.replace(_contents(runner, stored, description), description, stamp, Path(drafts))
     return True
 

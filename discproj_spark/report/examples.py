@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from discproj_spark.analysis.concordance import Spans, cut
 from discproj_spark.analysis.run import Row, Run
-from discproj_spark.lexicon.entry import Example
+from discproj_spark.text.entry import Example
 from discproj_spark.text.matcher import Matcher
 from discproj_spark.text.tokenise import tokeniser, tokeniser_name
 

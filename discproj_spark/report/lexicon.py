@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from discproj_spark.analysis.run import Row, Run
-from discproj_spark.formats.spreadsheet import ITEM_SEPARATOR
-from discproj_spark.lexicon.entry import largest_first
+from discproj_spark.formats.lexicons.cells import cells
 from discproj_spark.lexicon.reasons import REASONS
-from discproj_spark.lexicon.reviewed import Reviewed
 from discproj_spark.report.examples import Wanted, examples
+from discproj_spark.text.entry import ITEM_SEPARATOR, Entry, largest_first
 
 _ENTRY_EXAMPLES, _CANDIDATE_EXAMPLES = 12, 3
 _CANDIDATES, _ILLUSTRATED = 30_000, 600
@@ -31,17 +30,14 @@ class Candidate(NamedTuple):
     """The form that it is a spelling or a part of."""
 
 
-def entries(run: Run) -> list[Reviewed]:
+def entries(run: Run) -> list[Entry]:
     """The most often translated first."""
-    return list(map(Reviewed.from_row, run.rows("FROM lexicon ORDER BY aligned DESC, form")))
+    return list(map(Entry.from_row, run.rows("FROM lexicon ORDER BY aligned DESC, form")))
 
 
-def listing(run: Run, lang: str, judged: Sequence[Reviewed]) -> dict[str, Any]:
+def listing(run: Run, lang: str, judged: Sequence[Entry]) -> dict[str, Any]:
     """The entries and suggestions as cells of `lexicon.tsv`, the candidates, and their examples."""
-    wanted = {
-        each.entry.form: Wanted(each.entry.forms, _ENTRY_EXAMPLES, each.entry.examples)
-        for each in judged
-    }
+    wanted = {each.form: Wanted(each.forms, _ENTRY_EXAMPLES, each.examples) for each in judged}
     taken = {form for each in wanted.values() for form in each.forms}
     candidates = [row for row in _candidates(run) if row["form"] not in taken]
     likeliest = sorted(candidates, key=lambda row: -(row.get("confidence") or 0))
@@ -53,8 +49,7 @@ def listing(run: Run, lang: str, judged: Sequence[Reviewed]) -> dict[str, Any]:
     wanted |= {row["form"]: Wanted([row["form"]], _CANDIDATE_EXAMPLES) for row in illustrated}
     return {
         "items": [
-            {"forms": each.entry.forms, "cells": each.cells(), "edited": each.edited}
-            for each in judged
+            {"forms": each.forms, "cells": cells(each), "edited": each.edited} for each in judged
         ],
         "candidates": list(map(_candidate, candidates)),
         "examples": list(examples(run, lang, wanted).items()),

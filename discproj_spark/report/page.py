@@ -8,11 +8,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from discproj_spark.analysis.run import Row, Run
 from discproj_spark.files.location import Location
-from discproj_spark.formats.lexicons.written import CLASSES, COLUMNS
+from discproj_spark.formats.lexicons.cells import columns
 from discproj_spark.lexicon.reasons import REASONS
-from discproj_spark.lexicon.reviewed import Reviewed
 from discproj_spark.report import lexicon, plots, scores, translations
 from discproj_spark.schemas import Record
+from discproj_spark.text.entry import CLASSES, Entry
 from discproj_spark.text.languages import language_name
 from discproj_spark.text.phrase import as_form
 from discproj_spark.text.senses import SENSES
@@ -30,12 +30,12 @@ def render_report(
     tables, settings = Run(run, _MEMORY), description["settings"]
     systems, english = scores.systems(tables), translations.english_connectives(tables)
     entries = lexicon.entries(tables)
-    judged = [*entries, *map(Reviewed.from_row, suggestions)]
+    judged = [*entries, *map(Entry.from_row, suggestions)]
     data = lexicon.listing(tables, settings["lang"], judged) | {
         "lang": settings["lang"],
         "english": [(word, vars(each)) for word, each in english.items()],
         "forms": [(word, as_form(word)) for word in _counterparts(english)],
-        "columns": COLUMNS,
+        "columns": columns(judged),
         "classes": list(CLASSES),
         "senses": SENSES,
         "rules": REASONS,
@@ -48,7 +48,7 @@ def render_report(
         left_out=_left_out(tables),
         repeats=_repeats(tables),
         data=data,
-        entries=[each.entry for each in entries],
+        entries=entries,
         rules=lexicon.rules(tables),
         systems=systems,
         recommended=scores.recommended(systems),

@@ -8,7 +8,7 @@ from discproj_spark.analysis.lookup import Side
 from discproj_spark.analysis.run import Row, Run
 from discproj_spark.analysis.translations import wilson
 from discproj_spark.correspondence.status import KEPT, UNRESOLVED
-from discproj_spark.lexicon.entry import largest_first
+from discproj_spark.text.entry import largest_first
 
 _MATRIX_ROWS, _MATRIX_COLUMNS = 22, 34
 _ALONE_ROWS = 20

@@ -2,7 +2,7 @@
 
 from discproj_spark.stages.align import align, train_alignment
 from discproj_spark.stages.count import count
-from discproj_spark.stages.curate import curate
+from discproj_spark.stages.curate import curate, rate_entries
 from discproj_spark.stages.encode import encode
 from discproj_spark.stages.evaluate import evaluate
 from discproj_spark.stages.induce import induce
@@ -31,9 +31,10 @@ STAGES = [
     label,
     encode,
     train,
+    curate,
     evaluate,
     tag_target,
-    curate,
+    rate_entries,
     count_links,
     match,
 ]

@@ -1,7 +1,8 @@
-"""Make the published lexicon from the induced entries, a curated table and the target tags."""
+"""Lay a curated table over the induced entries and the trained taggers, and finish the lexicon."""
 
 import logging
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import pyarrow as pa
@@ -10,120 +11,120 @@ import pyarrow.compute as pc
 from discproj_spark.engine.shards import Input, map_shards
 from discproj_spark.engine.stage import Job, Output, stage
 from discproj_spark.formats.lexicons.lists import read_list
-from discproj_spark.formats.lexicons.written import Status, WrittenEntry
-from discproj_spark.lexicon.ambiguity import Uses, with_tagged_rate
+from discproj_spark.lexicon.ambiguity import as_tagged
 from discproj_spark.lexicon.counts import Counts
-from discproj_spark.lexicon.curated_entries import Evidence, curated, estimated, needs_evidence
-from discproj_spark.lexicon.curation import Curation, compare, is_curated
-from discproj_spark.lexicon.entry import Entry, Example
-from discproj_spark.lexicon.reviewed import Reviewed
+from discproj_spark.lexicon.curated_entries import (
+    Evidence,
+    curated_entry,
+    has_same_forms,
+    summed_counts,
+)
+from discproj_spark.lexicon.curation import compare
+from discproj_spark.models.curated import curated
+from discproj_spark.models.form_tagger import FormTagger
+from discproj_spark.models.storage import CARD
+from discproj_spark.schemas import Record, Rows
+from discproj_spark.stages.induce import examples_of
+from discproj_spark.stages.lists import listed_forms
+from discproj_spark.stages.stored_models import model_rows, models_in
+from discproj_spark.text.entry import Entry, Status
+from discproj_spark.training.systems import SYSTEMS
 
-_USES = pa.schema(
-    {
-        "form": pa.string(),
-        "candidates": pa.int64(),
-        "accepted": pa.int64(),
-        "probability": pa.float64(),
-    }
+_VERDICTS = pa.schema(
+    {"form": pa.string(), "is_connective": pa.bool_(), "sense": pa.string(), "times": pa.int64()}
 )
-_OUTSIDE = (
-    "The given table is taken for a list from outside, which adds to the tagger's candidates. "
-    "To make it the lexicon itself, give it a column `status`, which may be empty."
-)
+_CURATED_CARD = "\n\nA curated lexicon was laid over it after training. Its terms apply too."
 
 log = logging.getLogger(__name__)
 
 
-@stage(writes=["lexicon", "suggestions"], settings=["lexicon", "induction"], version=3)
+@stage(
+    writes=["models", "curated_entries", "suggestions"],
+    settings=["lexicon", "curated", "induction"],
+    version=4,
+)
 def curate(
-    job: Job,
-    pairs: Input,
-    listed: Input,
-    candidate_counts: Input,
-    entries: Input,
-    target_connectives: Input,
+    job: Job, pairs: Input, listed: Input, candidate_counts: Input, entries: Input, trained: Input
 ) -> Output:
-    """The induced entries or, if the given list is a copy of `lexicon.tsv`, that table's."""
+    """The entries and the taggers as they were made or, given a curated table, as that has them."""
     induced = list(map(Entry.from_row, entries.collect().to_pylist()))
-    given = read_list(job.config.lexicon) if job.config.lexicon else None
-    if not given or not is_curated(given, induced):
-        if given and "connective" in given.columns:
-            log.warning(_OUTSIDE)
-        for what in given.ignored if given else ():
-            log.warning("Ignored in the given list: %s", what)
-        return _output(list(map(Reviewed, _as_tagged(job, induced, target_connectives))), [])
+    models = trained.collect().to_pylist()
+    if not job.config.curated:
+        return _output(models, [replace(each, ambiguous=None) for each in induced], [])
 
-    earlier = job.earlier["suggestions"].records()
-    rejected = [row["connective"] for row in earlier if row["status"] == Status.REJECTED]
-    curation = compare(given, induced, rejected)
+    earlier = map(Entry.from_row, job.earlier["suggestions"].records())
+    rejected_before = [each for each in earlier if each.status == Status.REJECTED]
+    curation = compare(read_list(job.config.curated), induced, rejected_before)
     log.info("The curated table is the lexicon: %d entries", len(curation.kept))
     for line in curation.summary():
         log.info("  %s", line)
-    forms = {f for each in curation.kept if needs_evidence(each) for f in each.list_entry.forms}
-    forms |= {form for row in curation.rejected for form in row.forms}
-    evidence = _evidence(job, sorted(forms), pairs, listed, candidate_counts)
-    estimates = [estimated(each, evidence) for each in curation.kept]
-    lexicon = list(map(curated, curation.kept, _as_tagged(job, estimates, target_connectives)))
-    return _output(lexicon, _left_out(curation, induced, evidence))
+
+    changed = [row for row, origin in curation.kept if not has_same_forms(row, origin)]
+    evidence = _evidence(job, [*changed, *curation.rejected], pairs, listed, candidate_counts)
+    lexicon = [curated_entry(row, origin, evidence) for row, origin in curation.kept]
+    by_form = {each.form: each for each in induced}
+    left_out = [replace(each, status=Status.SUGGESTED) for each in curation.missing]
+    for row in curation.rejected:
+        entry = curated_entry(row, by_form.get(row.form), evidence)
+        left_out.append(replace(entry, status=Status.REJECTED))
+    judged = {form for each in (*induced, *lexicon, *left_out) for form in each.forms}
+    return _output(list(_curated_models(models, lexicon, judged)), lexicon, left_out)
 
 
-def _as_tagged(job: Job, entries: Sequence[Entry], target_connectives: Input) -> list[Entry]:
-    """The entries with the rates that the tagger's verdicts give."""
-    if not target_connectives.rows:
-        return list(entries)
-    verdicts = target_connectives.select("form", "is_connective", "probability")
-    summed = map_shards(_uses, verdicts).collect(job.spark, _USES)
-    totals = summed.group_by("form", use_threads=False).aggregate(
-        [(n, "sum") for n in Uses._fields]
-    )
-    uses = {form: Uses(*sums) for form, *sums in (row.values() for row in totals.to_pylist())}
-    threshold = job.config.induction.unambiguous_rate
-    return [with_tagged_rate(entry, uses, threshold) for entry in entries]
+def _curated_models(
+    rows: Sequence[Record], lexicon: Sequence[Entry], judged: set[str]
+) -> Iterator[Record]:
+    """The paper's systems stay the paper's, and `best` keeps what only the given list has."""
+    for system, model in models_in(rows).items():
+        own = {row["file"]: row for row in rows if row["system"] == system}
+        if "induced" in SYSTEMS[system].lists and isinstance(model, FormTagger):
+            spared = {
+                form
+                for form, rule in model.forms.items()
+                if judged.isdisjoint([form, rule.entry, rule.filed_under])
+            }
+            card = own[CARD]["content"].decode().rstrip() + _CURATED_CARD
+            yield from model_rows(system, own[CARD]["stamp"], curated(model, lexicon, spared), card)
+        else:
+            yield from own.values()
 
 
-def _uses(verdicts: pa.Table) -> pa.Table:
-    sums = [([], "count_all"), ("is_connective", "sum"), ("probability", "sum")]
-    by_form = verdicts.group_by("form", use_threads=False).aggregate(sums)
-    return by_form.rename_columns(_USES.names).cast(_USES)
-
-
-def _output(lexicon: Sequence[Reviewed], suggestions: Sequence[Reviewed]) -> Output:
-    tables = {"lexicon": lexicon, "suggestions": suggestions}
-    return Output({name: [each.to_row() for each in rows] for name, rows in tables.items()})
-
-
-def _left_out(curation: Curation, induced: Sequence[Entry], evidence: Evidence) -> list[Reviewed]:
-    """Suggestions, then rejections."""
-    by_form = {entry.form: entry for entry in induced}
-    rejected = [
-        by_form.get(row.form) or evidence.entry(WrittenEntry(row.headword))
-        for row in sorted(curation.rejected, key=lambda row: row.form)
-    ]
-    return [Reviewed(entry, Status.SUGGESTED) for entry in curation.missing] + [
-        Reviewed(replace(entry, in_list=False), Status.REJECTED) for entry in rejected
-    ]
+def _output(models: Rows, lexicon: Sequence[Entry], suggestions: Sequence[Entry]) -> Output:
+    kept, left_out = map(Entry.to_row, lexicon), map(Entry.to_row, suggestions)
+    return Output({"models": models, "curated_entries": kept, "suggestions": left_out})
 
 
 def _evidence(
-    job: Job, forms: Sequence[str], pairs: Input, listed: Input, candidate_counts: Input
+    job: Job, rows: Sequence[Entry], pairs: Input, listed: Input, candidate_counts: Input
 ) -> Evidence:
-    is_wanted = pc.field("form").isin(pa.array(forms, pa.string()))
-    counted = candidate_counts.collect().filter(is_wanted).to_pylist()
-    found = listed.collect().filter(is_wanted).to_pylist()
-    texts = _texts(job, pairs, [pair_id for row in found for pair_id in row["examples"]])
+    forms = pa.array([form for row in rows for form in row.forms], pa.string())
+    counted = candidate_counts.collect().filter(pc.field("form").isin(forms)).to_pylist()
+    counts = {row["form"]: Counts.from_row(row) for row in counted}
     return Evidence(
-        counts={row["form"]: Counts.from_row(row) for row in counted},
-        totals={row["form"]: row["total"] for row in found},
-        examples={row["form"]: [texts[pair_id] for pair_id in row["examples"]] for row in found},
+        counts=counts,
+        totals={row["form"]: row["total"] for row in listed.collect().to_pylist()},
+        examples=examples_of(job, pairs, [summed_counts(row, counts) for row in rows]),
+        listed=listed_forms(job.config.lexicon),
         settings=job.config.induction,
     )
 
 
-def _texts(job: Job, pairs: Input, pair_ids: Sequence[str]) -> dict[str, Example]:
-    if not pair_ids:
-        return {}
-    texts = pairs.select("pair_id", "source_text", "target_text")
-    is_wanted = pc.field("pair_id").isin(pair_ids)
-    found = map_shards(lambda shard: shard.filter(is_wanted), texts)
-    rows = found.collect(job.spark, texts.schema).to_pylist()
-    return {row["pair_id"]: Example(**row) for row in rows}
+@stage(writes=["lexicon"], settings=["induction"])
+def rate_entries(job: Job, curated_entries: Input, target_connectives: Input) -> Rows:
+    """The entries with what the tagger's verdicts on the corpus say of them."""
+    candidates: Counter[str] = Counter()
+    senses: dict[str, Counter[str | None]] = defaultdict(Counter)
+    if target_connectives.rows:
+        verdicts = target_connectives.select("form", "is_connective", "sense")
+        for row in map_shards(_tally, verdicts).collect(job.spark, _VERDICTS).to_pylist():
+            candidates[row["form"]] += row["times"]
+            if row["is_connective"]:
+                senses[row["form"]][row["sense"]] += row["times"]
+    threshold = job.config.induction.unambiguous_rate
+    entries = map(Entry.from_row, curated_entries.collect().to_pylist())
+    return [as_tagged(each, candidates, senses, threshold).to_row() for each in entries]
+
+
+def _tally(verdicts: pa.Table) -> pa.Table:
+    groups = verdicts.group_by(_VERDICTS.names[:-1], use_threads=False)
+    return groups.aggregate([([], "count_all")]).rename_columns(_VERDICTS.names).cast(_VERDICTS)

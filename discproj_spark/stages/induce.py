@@ -2,20 +2,19 @@
 
 import logging
 from collections.abc import Sequence, Set
-from dataclasses import asdict
 
 import numpy as np
 import pyarrow as pa
 
 from discproj_spark.engine.shards import Input, map_shards
 from discproj_spark.engine.stage import Job, Output, stage
-from discproj_spark.formats.lexicons.lists import read_lexicon
 from discproj_spark.lexicon.counts import Counts
-from discproj_spark.lexicon.entry import Example, largest_first
 from discproj_spark.lexicon.induce import entries, example_keys
 from discproj_spark.lexicon.verdicts import Verdict, judge, why_empty
 from discproj_spark.schemas import Record
 from discproj_spark.stages.count import pair_keys
+from discproj_spark.stages.lists import listed_forms
+from discproj_spark.text.entry import Entry, Example, largest_first
 
 log = logging.getLogger(__name__)
 
@@ -23,25 +22,27 @@ log = logging.getLogger(__name__)
 @stage(writes=["candidate_stats", "entries"], settings=["induction", "lexicon"], version=3)
 def induce(job: Job, pairs: Input, candidate_counts: Input) -> Output:
     """Every candidate with the rules that reject it, and the lexicon."""
-    settings, given = job.config.induction, job.config.lexicon
-    listed = {form for entry in read_lexicon(given) for form in entry.forms} if given else None
+    settings, listed = job.config.induction, listed_forms(job.config.lexicon)
     candidates = [Counts.from_row(row) for row in candidate_counts.collect().to_pylist()]
     verdicts = judge(candidates, pairs.rows, settings)
     kept = [verdict for verdict in verdicts if verdict.rule is None]
     if not kept:
         log.warning(why_empty(verdicts, pairs.rows))
-    lexicon = entries(kept, _examples(job, pairs, kept), listed, settings)
+    examples = examples_of(job, pairs, [verdict.with_spellings for verdict in kept])
+    lexicon = entries(kept, examples, listed, settings)
     return Output(
         {
             "candidate_stats": (_stats(verdict, listed) for verdict in verdicts),
-            "entries": map(asdict, lexicon),
+            "entries": map(Entry.to_row, lexicon),
         }
     )
 
 
-def _examples(job: Job, pairs: Input, kept: Sequence[Verdict]) -> dict[int, Example]:
-    """By their keys. Of a pair's copies, the one with the least id stands for all."""
-    wanted = np.array([key for each in kept for key in example_keys(each.with_spellings)], np.int64)
+def examples_of(job: Job, pairs: Input, candidates: Sequence[Counts]) -> dict[int, Example]:
+    """The candidates' best pairs by key. Of a pair's copies, the one with the least id stands."""
+    wanted = np.array([key for each in candidates for key in example_keys(each)], np.int64)
+    if not len(wanted):
+        return {}
     texts = pairs.select("pair_id", "source_text", "target_text")
 
     def find(shard: pa.Table) -> pa.Table:

@@ -1,9 +1,8 @@
 """A run's lists of connectives: checking the given one, and handing all of them to training."""
 
 import logging
-from collections import defaultdict
-from collections.abc import Sequence
-from heapq import nsmallest
+from collections import Counter
+from collections.abc import Sequence, Set
 
 import numpy as np
 import pyarrow as pa
@@ -12,92 +11,70 @@ from discproj_spark.config import Config
 from discproj_spark.engine.shards import Input, map_shards
 from discproj_spark.engine.stage import Job, stage
 from discproj_spark.errors import InputError
-from discproj_spark.files.remote import redact
-from discproj_spark.formats.lexicons.lists import ListEntry, read_lexicon, read_list, some
-from discproj_spark.lexicon.curation import compare, is_curated
-from discproj_spark.lexicon.entry import Entry
-from discproj_spark.schemas import Rows
+from discproj_spark.files.addresses import redact
+from discproj_spark.formats.lexicons.lists import read_lexicon, read_list, some
+from discproj_spark.schemas import Rows, tables
 from discproj_spark.stages.columns import batch_of
-from discproj_spark.stages.sampling import draws
+from discproj_spark.text.entry import Entry
 from discproj_spark.text.languages import language_name, other_language
 from discproj_spark.text.matcher import Matcher
-from discproj_spark.text.ragged import Ragged
 from discproj_spark.training.lists import Lists
 
-_EXAMPLES, _HANDY_LENGTH = 3, 16
 _FEWEST_PAIRS, _FEWEST_FOUND, _LEAST_SHARE = 100, 10, 0.1
-_FOUND = pa.schema(
-    {
-        "form": pa.string(),
-        "total": pa.int64(),
-        "ranks": pa.list_(pa.float64()),
-        "pair_ids": pa.list_(pa.string()),
-    }
-)
 
 log = logging.getLogger(__name__)
 
 
 def check_language(config: Config) -> None:
-    """Refuse a list that is surely in another language than the run's."""
-    if not config.lexicon:
-        return
-    headwords = [entry.headword for entry in read_lexicon(config.lexicon)]
-    if other := other_language([", ".join(headwords)], config.lang):
-        raise InputError(
-            f"{redact(config.lexicon)} is in {language_name(other)} ({some(headwords, 4)}), and "
-            f"the run's language is {language_name(config.lang)}. Give a list in that language"
-            + (
-                ". An English one goes in the setting english_connectives."
-                if other == "en"
-                else "."
+    """Refuse a list or a curated table that is surely in another language than the run's."""
+    for location in filter(None, [config.lexicon, config.curated]):
+        headwords = [entry.connective for entry in read_lexicon(location)]
+        if other := other_language([", ".join(headwords)], config.lang):
+            advice = "Give a list in that language."
+            if other == "en":
+                advice += " An English one goes in the setting english_connectives."
+            raise InputError(
+                f"{redact(location)} is in {language_name(other)} ({some(headwords, 4)}), and "
+                f"the run's language is {language_name(config.lang)}. {advice}"
             )
-        )
 
 
 @stage(
     writes=["listed"],
-    settings=["lexicon"],
-    when=lambda config: config.lexicon,
+    settings=["lexicon", "curated"],
+    version=2,
+    when=lambda config: config.lexicon or config.curated,
     check=check_language,
 )
 def find_list(job: Job, tokens: Input) -> Rows:
-    """Count the given list's forms, and stop before any long stage if almost none occurs."""
-    location = job.config.lexicon or ""
-    entries = read_lexicon(location)
-    shipped = job.ship(Matcher(form for entry in entries for form in entry.forms))
+    """Count the given forms, and stop before any long stage if almost none occurs."""
+    lists = {at: read_list(at) for at in (job.config.lexicon, job.config.curated) if at}
+    forms = {form for given in lists.values() for row in given.rows for form in row.forms}
+    shipped, schema = job.ship(Matcher(forms)), tables()["listed"].arrow_schema
 
     def count(shard: pa.Table) -> pa.Table:
-        matcher, batch = shipped.value, batch_of(shard, "target")
-        found = matcher.find(batch)
-        ranks = np.abs(batch.words.lengths - _HANDY_LENGTH) // 5 + draws(shard, seed=0)
-        by_form = Ragged.grouped(batch.rows(found.tokens), found.forms, len(matcher.forms))
-        pair_ids, records = shard["pair_id"].to_numpy(), []
-        for number in np.flatnonzero(by_form.lengths):
-            rows = by_form.values[by_form.offsets[number] : by_form.offsets[number + 1]]
-            best = np.unique(rows)
-            best = best[np.argsort(ranks[best], kind="stable")[:_EXAMPLES]]
-            values = matcher.forms[number], len(rows), ranks[best], pair_ids[best]
-            records.append(dict(zip(_FOUND.names, values, strict=True)))
-        return pa.Table.from_pylist(records, _FOUND)
+        matcher = shipped.value
+        found, totals = np.unique(matcher.find(batch_of(shard, "target")).forms, return_counts=True)
+        return pa.table([[matcher.forms[number] for number in found], totals], schema=schema)
 
-    totals: dict[str, int] = defaultdict(int)
-    examples: dict[str, list[tuple[float, str]]] = defaultdict(list)
-    for part in map_shards(count, tokens).collect(job.spark, _FOUND).to_batches():
-        for form, total, ranks, pair_ids in (row.values() for row in part.to_pylist()):
-            totals[form] += total
-            more = zip(ranks, pair_ids, strict=True)
-            examples[form] = nsmallest(_EXAMPLES, [*examples[form], *more])
-    check_occurrence(redact(location), entries, set(totals), tokens.rows)
-    return [
-        {"form": form, "total": total, "examples": [pair_id for _, pair_id in examples[form]]}
-        for form, total in sorted(totals.items())
-    ]
+    totals: Counter[str] = Counter()
+    for row in map_shards(count, tokens).collect(job.spark, schema).to_pylist():
+        totals[row["form"]] += row["total"]
+    for location, given in lists.items():
+        check_occurrence(redact(location), given.entries, totals.keys(), tokens.rows)
+        if not given.is_curated:
+            log.info(
+                "It is a list, which adds to the tagger's candidates. A table with the columns "
+                "`connective` and `status` would be the lexicon itself."
+            )
+            for what in given.ignored:
+                log.warning("Ignored in the given list: %s", what)
+    return [{"form": form, "total": total} for form, total in sorted(totals.items())]
 
 
-def check_occurrence(name: str, entries: Sequence[ListEntry], found: set[str], pairs: int) -> None:
+def check_occurrence(name: str, entries: Sequence[Entry], found: Set[str], pairs: int) -> None:
     """Refuse a list of which almost nothing occurs. A handful of pairs proves nothing."""
-    absent = [entry.headword for entry in entries if found.isdisjoint(entry.forms)]
+    absent = [entry.connective for entry in entries if found.isdisjoint(entry.forms)]
     present = len(entries) - len(absent)
     if pairs >= _FEWEST_PAIRS and present < min(_FEWEST_FOUND, _LEAST_SHARE * len(entries)):
         raise InputError(
@@ -108,14 +85,14 @@ def check_occurrence(name: str, entries: Sequence[ListEntry], found: set[str], p
     log.info("%s: %s of its %s entries occur in the corpus", name, present, len(entries))
 
 
+def listed_forms(location: str | None) -> set[str] | None:
+    """The forms of the given list, or None if there is no list."""
+    return {form for entry in read_lexicon(location) for form in entry.forms} if location else None
+
+
 def fetch_lists(job: Job, candidate_stats: Input, entries: Input) -> Lists:
-    """The given list, the paper's induced list and the induced entries, unless they are curated."""
-    stats = candidate_stats.select("form", "candidate", "paper_rule").collect().to_pylist()
-    paper = [ListEntry(row["candidate"], (row["form"],)) for row in stats if not row["paper_rule"]]
-    induced = list(map(Entry.from_row, entries.collect().to_pylist()))
-    given = read_list(job.config.lexicon) if job.config.lexicon else None
-    if given and is_curated(given, induced):
-        curated = [each.list_entry for each in compare(given, induced).kept]
-        return Lists.of(curated, paper, [], is_curated=True)
-    own = [ListEntry(each.connective, each.forms, category=each.syntax) for each in induced]
-    return Lists.of(given.entries if given else [], paper, own)
+    """The given list, the paper's induced list and the induced entries."""
+    stats = candidate_stats.select("candidate", "paper_rule").collect().to_pylist()
+    paper = [Entry(row["candidate"]) for row in stats if not row["paper_rule"]]
+    induced = map(Entry.from_row, entries.collect().to_pylist())
+    return Lists.of(read_lexicon(job.config.lexicon) if job.config.lexicon else [], paper, induced)

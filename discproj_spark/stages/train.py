@@ -41,9 +41,9 @@ log = logging.getLogger(__name__)
 
 
 @stage(
-    writes=["models"],
+    writes=["trained"],
     settings=["lang", "lexicon", "target_parser", "english_model", "training", "encoder", "seed"],
-    version=7,
+    version=8,
 )
 def train(
     job: Job,
@@ -94,7 +94,6 @@ def train(
                 model = system.recipe(Lesson(sample, labels, own, lang, parser, seed, encoded))
             log.info("Trained %s", name) if model else log.warning(_TOO_LITTLE, name)
         if model:
-            earlier[stamp] = model  # With a curated lexicon, two systems have the same lesson.
             rows += model_rows(name, stamp, model, projected_card(name, model, sources))
     return rows
 
@@ -106,7 +105,7 @@ def _parsed(sample: pa.Table) -> pa.Table:
 
 def _earlier(job: Job) -> dict[str, Model]:
     """The models of the last run, by stamp."""
-    rows = [row for row in job.earlier["models"].records() if row["stamp"]]
+    rows = [row for row in job.earlier["trained"].records() if row["stamp"]]
     stamps = {row["system"]: row["stamp"] for row in rows}
     return {stamps[name]: model for name, model in models_in(rows).items()}
 

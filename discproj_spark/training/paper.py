@@ -16,7 +16,7 @@ _CRF_ROUNDS = 40
 def every_match(lesson: Lesson) -> Tagger:
     """The baseline, which takes each occurrence of a listed form for a connective."""
     forms = {
-        form: FormRule(entry.headword, category=entry.category)
+        form: FormRule(entry.connective, category=entry.main_class)
         for form, entry in lesson.lists.entries.items()
     }
     return Tagger(lesson.lang, lesson.parser, forms, tokeniser=tokeniser_name(lesson.lang))

@@ -128,8 +128,6 @@ class TrainingSettings(Settings):
             if name in (self.systems or SYSTEMS)
             and (lists.given or not system.needs_list)
             and (with_encoder or system.encoder != "needed")
-            # Curation goes round after round, and a CRF is slow to train.
-            and not (lists.is_curated and system.needs_list and system.recipe is paper.crf)
         }
 
     @property

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from discproj_spark.models.curated import LISTED_BIAS
 from discproj_spark.models.form_tagger import Candidates, FormTagger
 from discproj_spark.models.protocol import FormRule
 from discproj_spark.text.phrase import GAP, as_form
@@ -20,10 +21,6 @@ PARSED_PAIRS = 25_000
 
 _FAINT = 0.05
 """Evidence that weighs less than this is not worth the time."""
-_UNLINKED = 0.02
-"""A form with a smaller share of links to connectives has none but the aligner's mistakes."""
-_LISTED_BIAS = 2.0
-"""The log odds of a listed form of which the corpus says nothing: someone vouches for it."""
 _CALIBRATION_EXAMPLES = 400
 
 
@@ -58,13 +55,9 @@ class Projected(NamedTuple):
 def projected(lesson: Lesson, recipe: Recipe = RECIPE) -> Projected:
     """The weighed targets of each form's first occurrences."""
     lists, forms = lesson.lists, _rules(lesson.lists)
-    labels = lesson.labels.take(np.fromiter(map(forms.__contains__, lesson.labels.forms), bool))
+    matched = {form for form, rule in forms.items() if rule.matched}
+    labels = lesson.labels.take(np.fromiter(map(matched.__contains__, lesson.labels.forms), bool))
     candidates = Candidates.of(lesson.sample, labels.tokens, labels.forms, forms)
-    if lists.is_curated:  # Links cannot refute an entry that the curator put in despite them.
-        shares = dict(zip(candidates.rules, candidates.means(labels.positive), strict=True))
-        for form, rule in forms.items():
-            if shares.get(form, 0) < _UNLINKED and not lists.entries[form].non_conn:
-                forms[form] = rule._replace(probability=1.0)
     is_coordinator = candidates.each(lambda rule: rule.category == "coordinator", bool)
     limits = np.where(is_coordinator, recipe.coordinator_examples, recipe.examples)
     chosen = _first(candidates, limits)
@@ -72,7 +65,7 @@ def projected(lesson: Lesson, recipe: Recipe = RECIPE) -> Projected:
     labels = labels.take(chosen)
     candidates = Candidates.of(lesson.sample, labels.tokens, labels.forms, forms)
     positive, negative = recipe.weighing.weights(candidates, labels, lists.given)
-    listed = {form: entry.senses for form, entry in lists.given.items() if entry.senses}
+    listed = {form: [*entry.senses] for form, entry in lists.given.items() if entry.senses}
     senses, names = sense_weights(candidates, labels, listed)
     targets = Targets(positive * scales, negative * scales, senses * scales[:, None], names)
     rates = connective_rates(candidates, targets.positive)
@@ -112,21 +105,28 @@ def train_weighted(lesson: Lesson, recipe: Recipe = RECIPE) -> FormTagger | None
 
 
 def _rules(lists: Lists) -> dict[str, FormRule]:
-    """Each form's rule, as far as the lists decide it. An entry's spellings all point to one."""
-    entries = {f: entry for f, entry in sorted(lists.entries.items()) if _is_unit(f, lists)}
+    """Each form's rule, as far as the lists decide it. An entry's spellings all point to one.
+
+    Where the given list groups spellings otherwise than the induced lexicon, the lexicon decides,
+    since that is what the run publishes.
+    """
     rules = {}
-    for form, entry in entries.items():
-        main = as_form(entry.headword)
-        is_variant = main != form and main in entries and main.count(GAP) == form.count(GAP)
-        category = lists.induced.get(form, entry).category
+    for form, entry in sorted(lists.entries.items()):
+        owner = lists.induced.get(form, entry)
+        headword, main = owner.connective, owner.form
+        if form not in lists.induced and main in lists.induced:
+            headword, main = next(w for w in owner.spellings if as_form(w) == form), form
+        is_alike = main.count(GAP) == form.count(GAP) and _is_unit(main, lists)
+        listed = list(entry.senses) if form in lists.given else []
         rules[form] = FormRule(
-            entry.headword,
-            kind=category or "",
-            category=category,
-            entry=main if is_variant else None,
-            probability=1.0 if lists.is_curated and entry.non_conn is False else None,
-            bias=_LISTED_BIAS,
-            senses=((entry.senses[0], 1.0),) if entry.senses else (),
+            headword,
+            kind=owner.main_class or "",
+            category=owner.main_class,
+            entry=main if main != form and is_alike else None,
+            filed_under=main if main != form and not is_alike else None,
+            matched=_is_unit(form, lists),
+            bias=LISTED_BIAS,
+            senses=tuple((sense, 1.0) for sense in listed[:1]),
         )
     return rules
 
@@ -138,7 +138,7 @@ def _is_unit(form: str, lists: Lists) -> bool:
     "sondern" of "nicht … sondern" has chosen the shorter unit.
     """
     first, _, rest = form.replace(",", "").partition(" ")
-    opens = first in lists.induced and lists.induced[first].category == "coordinator"
+    opens = first in lists.induced and lists.induced[first].main_class == "coordinator"
     listed = [part in lists.given for part in form.split(GAP)]
     is_split = (opens and rest in lists.induced) or (any(listed) and not all(listed))
     return form in lists.given or not is_split

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -11,47 +12,42 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from discproj_spark.errors import InputError
-from discproj_spark.formats.lexicons.lists import ListEntry, read_lexicon, read_list
+from discproj_spark.formats.lexicons.lists import read_lexicon, read_list
 from discproj_spark.formats.spreadsheet import escape_cell, unescape_cell
-from discproj_spark.lexicon.entry import Entry, Example
-from discproj_spark.lexicon.reviewed import Reviewed
-from discproj_spark.publish import lexicon_files
+from discproj_spark.publish.lexicon_files import lexicon_meta, lexicon_tsv, lexicon_xml
+from discproj_spark.text.entry import Entry, Example
 from discproj_spark.text.senses import SENSES, canonical_sense
 
 CASES = Path(__file__).parents[1] / "cases"
 CAUSE, CONTRAST = "Contingency.Cause.Reason", "Comparison.Contrast"
 ENTRY = Entry(
     connective="dadurch, daß",
-    form="dadurch, dass",
+    id="c1",
     total=40,
     aligned=20,
     mean_dice=0.85,
     connective_rate=0.7,
     ambiguous=True,
-    syntax="subordinator",
+    syntax=("subordinator",),
     position="medial",
     senses={CAUSE: 0.75, CONTRAST: 0.25},
     counterparts={"because": 20},
     spellings={"dadurch, daß": 30, "dadurch, dass": 10},
     examples=(Example("c:1", '<script>"x"; =2+2', "=1+1\tund\x01 so"),),
 )
-ENTRIES = [ENTRY, replace(ENTRY, connective="zwar … aber", spellings={}, ambiguous=False)]
+ENTRIES = [ENTRY, replace(ENTRY, connective="zwar … aber", spellings={}, ambiguous=False, id="c2")]
 LISTED = [
-    ListEntry("dadurch, daß", ("dadurch, dass",), (CAUSE, CONTRAST), "subordinator", True),
-    ListEntry("zwar … aber", ("zwar … aber",), (CAUSE, CONTRAST), "subordinator", False),
+    ("dadurch, daß", ("dadurch, dass",), [CAUSE, CONTRAST], ("subordinator",), True),
+    ("zwar … aber", ("zwar … aber",), [CAUSE, CONTRAST], ("subordinator",), False),
 ]
 
 
-def lexicon_tsv(entries):
-    return lexicon_files.lexicon_tsv(map(Reviewed, entries))
-
-
-def lexicon_xml(entries):
-    return lexicon_files.lexicon_xml(list(map(Reviewed, entries)))
+def listed(path):
+    return [(e.connective, e.forms, [*e.senses], e.syntax, e.ambiguous) for e in read_lexicon(path)]
 
 
 def cells(content):
-    return list(csv.reader(io.StringIO(content.decode()), delimiter="\t"))
+    return list(csv.reader(io.StringIO(content.decode("utf-8-sig")), delimiter="\t"))
 
 
 def forms(path):
@@ -59,8 +55,8 @@ def forms(path):
 
 
 def test_our_files_read_back(write):
-    assert read_lexicon(write("lexicon.tsv", lexicon_tsv(ENTRIES))) == LISTED
-    assert read_lexicon(write("lexicon.xml", lexicon_xml(ENTRIES))) == LISTED
+    assert listed(write("lexicon.tsv", lexicon_tsv(ENTRIES))) == LISTED
+    assert listed(write("lexicon.xml", lexicon_xml(ENTRIES))) == LISTED
 
 
 @pytest.mark.parametrize("delimiter", ";,\t")
@@ -80,7 +76,7 @@ def test_a_lexicon_saved_by_a_spreadsheet(write, delimiter):
     ]
     saved = io.StringIO()
     csv.writer(saved, delimiter=delimiter).writerows(["", *row] for row in table)
-    assert read_lexicon(write("lexicon.csv", "\ufeff" + saved.getvalue())) == LISTED
+    assert listed(write("lexicon.csv", "\ufeff" + saved.getvalue())) == LISTED
 
 
 @pytest.mark.parametrize(
@@ -103,7 +99,7 @@ def test_bare_lists(write, saved):
 
 def test_spellings_of_one_word_are_one_entry(write):
     path = write("list.txt", "d’altra\nd'altra\nd ' altra\nso daß\nSo dass\n")
-    assert [entry.headword for entry in read_lexicon(path)] == ["d'altra", "so daß"]
+    assert [entry.connective for entry in read_lexicon(path)] == ["d'altra", "so daß"]
 
 
 @pytest.mark.parametrize(
@@ -157,7 +153,7 @@ def test_any_headwords_read_back(headwords):
     with tempfile.TemporaryDirectory() as folder:
         for content in (lexicon_tsv(entries), lexicon_xml(entries)):
             Path(folder, "lexicon").write_bytes(content)
-            assert [entry.headword for entry in read_lexicon(f"{folder}/lexicon")] == headwords
+            assert [entry.connective for entry in read_lexicon(f"{folder}/lexicon")] == headwords
 
 
 def test_xml_fetches_no_dtd_or_entity(write):
@@ -213,12 +209,12 @@ def test_each_sense_is_its_own_spelling():
 
 def test_a_table_with_headings_of_its_own():
     found = read_list(CASES / "lexicon-unknown-heading.csv")
-    assert [entry.headword for entry in found.entries] == ["aber", "weil", "obwohl", "wenn"]
-    assert found.ignored == ["columns: id; bedeutung"]
+    assert [entry.connective for entry in found.entries] == ["aber", "weil", "obwohl", "wenn"]
+    assert found.ignored == ["columns: Bedeutung"]
 
 
 def test_utf_16_with_its_mark():
-    assert read_lexicon(CASES / "lexicon-utf16.txt")[0].headword == "außerdem"
+    assert read_lexicon(CASES / "lexicon-utf16.txt")[0].connective == "außerdem"
 
 
 def test_a_list_whose_every_entry_has_a_comma(write):
@@ -245,18 +241,18 @@ def test_an_optional_comma_gives_two_spellings(write):
 
 
 def test_senses_of_other_lexicons_are_mapped():
-    senses = [entry.senses for entry in read_lexicon(CASES / "lexicon-senses.xml")]
+    senses = [tuple(entry.senses) for entry in read_lexicon(CASES / "lexicon-senses.xml")]
     assert senses == [
         ("Comparison.Concession.Arg1-as-denier",),
         ("Temporal.Asynchronous.Precedence",),
     ]
-    lico = ListEntry("perché", ("perché",), (CAUSE,), "subordinator")
-    assert read_lexicon(CASES / "lexicon-lico.xml") == [lico]
+    lico = ("perché", ("perché",), [CAUSE], ("subordinator",), None)
+    assert listed(CASES / "lexicon-lico.xml") == [lico]
 
 
 def test_senses_that_cannot_be_mapped_are_counted(write):
     found = read_list(write("list.tsv", "word\tsense\nweil\tcause; mood\naber\tmood\nda\taside\n"))
-    assert [entry.senses for entry in found.entries] == [("Contingency.Cause",), (), ()]
+    assert [tuple(entry.senses) for entry in found.entries] == [("Contingency.Cause",), (), ()]
     assert found.ignored == ["senses outside PDTB 3, 3 in all: mood (2); aside (1)"]
 
 
@@ -267,15 +263,51 @@ def test_the_xml_counts_the_other_uses():
     assert "estimate" in root[0].text
 
 
+def test_the_xml_parts_a_senses_levels_as_connective_lex_info_does():
+    senses = etree.fromstring(lexicon_xml([ENTRY])).xpath("//@sense")
+    assert senses == ["Contingency:Cause:Reason", "Comparison:Contrast"]
+
+
+def test_a_double_click_opens_the_table():
+    content = lexicon_tsv([replace(ENTRY, notes={"my, note": "a; b"})])
+    assert content.startswith(b"\xef\xbb\xbfconnective\t")
+    assert not re.search("[,;]", re.sub('"[^"]*"', "", content.decode()))
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("lexicon-opened-as-ansi.xlsx", "line 5: 'wÃ¤hrend' is 'während' in the wrong encoding"),
+        ("lexicon-split-at-commas.xlsx", "line 2: the cells have slipped"),
+    ],
+)
+def test_a_table_that_a_spreadsheet_has_damaged_stops(name, message):
+    with pytest.raises(InputError, match=message):
+        read_list(CASES / name)
+
+
+@pytest.mark.parametrize(
+    ("word", "encoding"),
+    [("perché", "cp1252"), ("потому что", "cp1251"), ("přestože", "cp1250"), ("für", "mac_roman")],
+)
+def test_a_table_that_was_opened_in_a_legacy_encoding_stops(write, word, encoding):
+    content = lexicon_tsv([Entry("so"), Entry(word)]).removeprefix(b"\xef\xbb\xbf")
+    with pytest.raises(InputError, match=r"line 3: .* wrong encoding"):
+        read_list(write("opened.tsv", content.decode(encoding)))
+    with pytest.raises(InputError, match=r"line 3: .* has lost letters"):
+        read_list(write("saved.tsv", content.decode().encode("ascii", "replace")))
+
+
 def test_the_xml_is_valid_for_connective_lex_info(data):
     folder = data / "formats" / "dimlex"
-    entries = [*ENTRIES, replace(ENTRY, connective="ergo", senses={}, examples=(), syntax="other")]
+    two_classes = replace(ENTRY, connective="seit", syntax=("subordinator", "preposition"), id="c3")
+    entries = [*ENTRIES, two_classes, Entry("ergo", id="c4")]
     root = etree.fromstring(lexicon_xml(entries))
     etree.DTD(folder / "connective-lex.dtd").assertValid(root)
     etree.strip_elements(root, "synonyms")  # which DiMLex's own DTD lacks
     etree.DTD(folder / "DimLex.dtd").assertValid(root)
 
-    ours = json.loads(lexicon_files.lexicon_meta("it"))
+    ours = json.loads(lexicon_meta("it"))
     theirs = json.loads((folder / "lico_d.meta.json").read_text("utf-8-sig"))
     assert ours.keys() == theirs.keys()
     assert all(ours[key].keys() == theirs[key].keys() for key in theirs if "Info" in key)

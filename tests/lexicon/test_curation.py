@@ -3,36 +3,37 @@ import io
 from dataclasses import replace
 
 import pytest
+from lxml import etree
 
-from discproj_spark.formats.lexicons.lists import ListEntry, read_list
-from discproj_spark.formats.lexicons.written import COLUMNS
+from discproj_spark.formats.lexicons.cells import COLUMNS, cells
+from discproj_spark.formats.lexicons.lists import is_curated, read_list
 from discproj_spark.lexicon.counts import Counts
-from discproj_spark.lexicon.curated_entries import Evidence, curated, estimated
-from discproj_spark.lexicon.curation import compare, is_curated
-from discproj_spark.lexicon.entry import Entry
-from discproj_spark.lexicon.reviewed import Reviewed
+from discproj_spark.lexicon.curated_entries import Evidence, curated_entry
+from discproj_spark.lexicon.curation import compare
 from discproj_spark.lexicon.settings import InductionSettings
-from discproj_spark.publish.lexicon_files import lexicon_tsv
-from discproj_spark.training.lists import Lists
+from discproj_spark.publish.lexicon_files import lexicon_tsv, lexicon_xml
+from discproj_spark.text.entry import Entry, Example, entry_id
 
 REASON, CONTRAST, WHEN = "Contingency.Cause.Reason", "Comparison.Contrast", "Temporal.Synchronous"
-RELEASED = COLUMNS[:14]
+WITHOUT_ID, WITHOUT_CHECKSUMS = COLUMNS[:17], COLUMNS[:14]
 
 
 def entry(word, senses, rate=0.9):
     return Entry(
         connective=word,
-        form=word,
+        id=entry_id(word),
         total=100,
         aligned=50,
         mean_dice=0.9,
         connective_rate=rate,
         ambiguous=rate < 0.8,
-        syntax="subordinator",
+        syntax=("subordinator",),
         position="medial",
         senses=senses,
-        counterparts={"as": 50},
+        counterparts={"as": 40, "for": 10},
         spellings={word: 50},
+        examples=tuple(Example(f"c:{n}", f'As, "{n}".', f"{word},\n{n} | =1") for n in range(3)),
+        confidence=0.9,
     )
 
 
@@ -48,11 +49,11 @@ INDUCED = [
 def copy(tmp_path):
     """Reads a copy of lexicon.tsv, with rows changed, added or (for None) deleted."""
 
-    def read(changes=(), columns=COLUMNS, lexicon=None):
-        written = lexicon_tsv(lexicon or map(Reviewed, INDUCED)).decode()
+    def read(changes=(), columns=COLUMNS, lexicon=INDUCED):
+        written = lexicon_tsv(lexicon).decode("utf-8-sig")
         rows = {r["connective"]: r for r in csv.DictReader(io.StringIO(written), delimiter="\t")}
-        for word, cells in dict(changes).items():
-            rows[word] = None if cells is None else rows.get(word, {"connective": word}) | cells
+        for word, new in dict(changes).items():
+            rows[word] = None if new is None else rows.get(word, {"connective": word}) | new
         with (tmp_path / "copy.csv").open("w", encoding="utf-8-sig", newline="") as file:
             writer = csv.DictWriter(file, columns, extrasaction="ignore", delimiter=";")
             writer.writeheader()
@@ -62,70 +63,84 @@ def copy(tmp_path):
     return read
 
 
-def lexicon_of(curation):
+def lexicon_of(table, induced=INDUCED, counts=()):
     totals = {"puisque": 7, "à moins que": 40, "à moins qu'": 5}
-    evidence = Evidence({}, totals, {}, InductionSettings())
-    return [curated(each, estimated(each, evidence)) for each in curation.kept]
+    evidence = Evidence({c.form: c for c in counts}, totals, {}, None, InductionSettings())
+    return [curated_entry(*each, evidence) for each in compare(table, induced).kept]
 
 
-def obeyed(curation):
-    return {each.row.headword: each.list_entry for each in curation.kept}
-
-
-@pytest.mark.parametrize("columns", [COLUMNS, RELEASED, ["connective", "ambiguous"], COLUMNS[:1]])
-def test_an_untouched_copy_changes_nothing_and_binds_nothing(copy, columns):
+@pytest.mark.parametrize("columns", [COLUMNS, WITHOUT_ID, WITHOUT_CHECKSUMS])
+def test_an_untouched_copy_changes_nothing(copy, columns):
     table = copy(columns=columns)
-    assert is_curated(table, INDUCED)
-    curation = compare(table, INDUCED)
-    assert not list(curation.summary())
-    assert lexicon_of(curation) == [Reviewed(replace(each, in_list=True)) for each in INDUCED]
-    assert all(not e.senses and e.non_conn is None for e in obeyed(curation).values())
+    assert table.is_curated
+    assert not list(compare(table, INDUCED).summary())
+    assert lexicon_of(table) == INDUCED
 
 
-@pytest.mark.parametrize("columns", [COLUMNS, RELEASED])
+def test_the_checksums_of_the_last_release_still_hold(tmp_path):
+    row = "pero\tno\tcoordinator\tComparison.Concession.Arg2-as-denier 0.83 | Comparison.Contrast"
+    row += " 0.17\tbut 687\tpero 847\tc0480c sbdcfd saa776 s9ade2 a2385d\n"
+    header = "connective\tambiguous\tsyntax\tsenses\tcounterparts\tspellings\tchecksums\n"
+    (tmp_path / "table").write_text(header + row + row.replace("\tno\t", "\tyes\t"))
+    assert [each.edited for each in read_list(tmp_path / "table").rows] == [(), ("ambiguous",)]
+
+
+@pytest.mark.parametrize("columns", [COLUMNS, WITHOUT_CHECKSUMS])
 def test_a_larger_corpus_does_not_turn_estimates_into_edits(copy, columns):
-    grown = [
-        entry(each.form, each.senses | {"Expansion.Conjunction": 0.1}, 0.7) for each in INDUCED
-    ]
+    grown = [entry(e.form, e.senses | {"Expansion.Conjunction": 0.1}, 0.7) for e in INDUCED]
     curation = compare(copy(columns=columns), [*grown, entry("tandis que", {CONTRAST: 1.0})])
-    assert [each.edited for each in curation.kept] == [()] * 4
+    assert [row.edited for row, _ in curation.kept] == [()] * 4
     assert [each.form for each in curation.missing] == ["tandis que"]
 
 
 EDITS = {
-    "car": {"senses": f"{CONTRAST} 1.00", "syntax": "cco"},
-    "alors que": {"ambiguous": "no", "senses": f"{CONTRAST} 0.75"},
+    "car": {"senses": f"{CONTRAST} 1.00", "syntax": "cco, adverb", "Note": "vieilli, non?"},
+    "alors que": {"ambiguous": "no", "counterparts": "for | whereas", "example": "Un. | Deux."},
     "à moins": {"connective": "à moins que", "spellings": "à moins 50 | à moins qu'"},
     "époque": None,
-    "puisque": {"senses": "reason", "syntax": "subordinator"},
+    "puisque": {"senses": "reason"},
 }
 
 
-@pytest.mark.parametrize("columns", [COLUMNS, RELEASED])
-def test_each_kind_of_edit_reaches_the_tagger_and_the_lexicon(copy, columns):
-    curation = compare(copy(EDITS, columns), INDUCED)
-    assert list(obeyed(curation).values()) == [
-        ListEntry("car", ("car",), (CONTRAST,), "coordinator"),
-        ListEntry("alors que", ("alors que",), (CONTRAST,), "subordinator", False),
-        ListEntry("à moins que", ("à moins que", "à moins qu'"), (), "subordinator"),
-        ListEntry("puisque", ("puisque",), (REASON,), "subordinator"),
-    ]
-    car, alors, moins, puisque = lexicon_of(curation)
-    assert (car.entry.senses, car.entry.syntax, car.status) == (
-        {CONTRAST: 1},
-        "coordinator",
-        "kept",
-    )
-    assert (alors.entry.ambiguous, alors.entry.senses) == (False, {CONTRAST: 1})
-    assert (moins.entry.form, moins.entry.total) == ("à moins que", 45)
-    assert (puisque.status, puisque.entry.total) == ("added", 7)
-    assert list(curation.summary()) == [
+def test_each_kind_of_edit_reaches_the_lexicon(copy):
+    table = copy(EDITS, [*COLUMNS, "Note"])
+    car, alors, moins, _ = lexicon = lexicon_of(table)
+    assert (car.senses, car.status) == ({CONTRAST: None}, "kept")
+    assert (car.syntax, car.notes) == (("coordinator", "adverbial"), {"Note": "vieilli, non?"})
+    assert (alors.ambiguous, alors.counterparts) == (False, {"for": 10, "whereas": None})
+    assert (moins.forms, moins.total) == (("à moins que", "à moins qu'"), 45)
+    assert (moins.senses, moins.examples, moins.counterparts) == ({CONTRAST: None}, (), {})
+    assert list(compare(table, INDUCED).summary()) == [
         "added: puisque",
-        "changed: car (senses, syntax); alors que (senses, ambiguous); "
+        "changed: car (senses, syntax); alors que (ambiguous, counterparts, example); "
         "à moins que (connective, spellings)",
-        "removed for good: à moins",
         "removed, as the table lacks them (see suggestions.tsv): époque",
     ]
+    xml = etree.fromstring(lexicon_xml(lexicon))
+    assert xml.xpath("entry[1]//cat/text()") == ["cco", "adv"]
+    assert xml.xpath("entry[2]//example/text()") == ["Un.", "Deux."]
+    assert xml.xpath("entry[2]//synonym/text()") == ["for", "whereas"]
+    assert xml.xpath("entry/@id")[:3] == [each.id for each in INDUCED[:3]]
+
+
+def test_the_curated_lexicon_can_be_curated_again(copy):
+    first = lexicon_of(copy(EDITS, [*COLUMNS, "Note"]))
+    second = lexicon_of(copy(columns=[*COLUMNS, "Note"], lexicon=first))
+    assert lexicon_tsv(second) == lexicon_tsv(first)
+
+
+def test_an_emptied_example_or_counterpart_stays_removed(copy):
+    first = lexicon_of(copy({"car": {"example": "", "counterparts": "", "senses": ""}}))
+    for car, *_ in first, lexicon_of(copy(lexicon=first)):
+        assert (car.examples, car.counterparts, car.senses) == ((), {}, {REASON: 1})
+
+
+def test_an_added_word_gets_no_figure_that_the_corpus_does_not_give(copy):
+    added = lexicon_of(copy({"puisque": {}}))[-1]
+    filled = {name for name, cell in cells(added).items() if cell}
+    assert filled == {"connective", "total", "status", "checksums", "id"}
+    assert (added.total, added.status) == (7, "added")
+    assert set(etree.fromstring(lexicon_xml([added])).xpath("//@freq")) == {""}
 
 
 def test_an_added_candidate_has_the_figures_of_all_its_spellings(copy):
@@ -135,68 +150,90 @@ def test_an_added_candidate_has_the_figures_of_all_its_spellings(copy):
         return Counts(form, total=2 * times, aligned=times, translations=times, **maps)
 
     counted = [counts("lorsque", WHEN, 30), counts("lorsqu'", CONTRAST, 10)]
-    evidence = Evidence({each.form: each for each in counted}, {}, {}, InductionSettings())
-    added = compare(copy({"lorsque": {"spellings": "lorsqu'"}}), INDUCED).kept[-1]
-    found = curated(added, estimated(added, evidence)).entry
+    found = lexicon_of(copy({"lorsque": {"spellings": "lorsqu'"}}), counts=counted)[-1]
     assert (found.total, found.aligned, found.counterparts) == (80, 40, {"when": 40})
-    assert found.senses == {WHEN: 0.75, CONTRAST: 0.25}
+    assert (found.senses, found.confidence) == ({WHEN: 0.75, CONTRAST: 0.25}, None)
     assert found.spellings == {"lorsque": 30, "lorsqu'": 10}
 
 
-def test_the_curated_lexicon_can_be_curated_again(copy):
-    first = compare(copy(EDITS), INDUCED)
-    second = compare(copy(lexicon=lexicon_of(first)), INDUCED)
-    assert obeyed(second) == obeyed(first)
-    assert [each.entry for each in lexicon_of(second)] == [each.entry for each in lexicon_of(first)]
-    assert [each.form for each in second.missing] == ["à moins", "époque"]
+@pytest.mark.parametrize("columns", [COLUMNS, WITHOUT_ID])
+@pytest.mark.parametrize(
+    ("old", "new", "stays"),
+    [
+        ("как … и", "как … так и", False),
+        ("y por eso", "por eso", False),
+        ("sodass", "so dass", True),
+    ],
+)
+def test_a_headword_that_is_completed_or_cut_is_no_spelling(copy, columns, old, new, stays):
+    induced = [entry(old, {CONTRAST: 1.0})]
+    table = copy({old: {"connective": new}}, columns, induced)
+    (found,) = lexicon_of(table, induced)
+    assert found.forms == ((new, old) if stays else (new,))
+    assert (found.status, found.senses) == ("kept", {CONTRAST: None})
+    assert not compare(table, induced).missing
+
+
+def test_every_entry_has_an_id_of_its_own(copy):
+    changes = {"car": {"id": INDUCED[1].id}, "à moins": {"connective": "à moins que"}}
+    changes |= {"again": {"connective": "à moins"}, "or": {"id": "7 a"}}
+    ids = {each.connective: each.id for each in lexicon_of(copy(changes))}
+    assert len(set(ids.values())) == 6
+    assert [ids[word] for word in ("car", "alors que", "à moins que", "or")] == [
+        *(each.id for each in INDUCED[:3]),
+        "c7_a",
+    ]
 
 
 def test_a_rejected_entry_is_not_suggested(copy):
     curation = compare(copy({"époque": {"status": "Rejected"}, "car": None}), INDUCED)
-    assert list(obeyed(curation)) == ["alors que", "à moins"]
+    assert [row.form for row, _ in curation.kept] == ["alors que", "à moins"]
     assert [each.form for each in curation.missing] == ["car"]
     assert [each.form for each in curation.rejected] == ["époque"]
 
 
 def test_a_rejection_stands_until_a_table_mentions_the_entry(copy):
-    curation = compare(copy({"époque": None}), INDUCED, rejected_before=["époque", "car"])
-    assert list(obeyed(curation)) == ["car", "alors que", "à moins"]
+    curation = compare(copy({"époque": None}), INDUCED, [Entry("époque"), Entry("car")])
+    assert [row.form for row, _ in curation.kept] == ["car", "alors que", "à moins"]
     assert list(curation.summary()) == ["removed for good: époque"]
 
 
 def test_entries_can_be_merged_and_a_form_has_one_entry(copy):
-    changes = {"car": {"spellings": "car | époque | à moins", "note": "mine"}, "époque": None}
-    curation = compare(copy(changes, [*COLUMNS, "note"]), INDUCED)
-    assert obeyed(curation)["car"].forms == ("car", "époque")
+    curation = compare(
+        copy({"car": {"spellings": "car | époque | à moins"}, "époque": None}), INDUCED
+    )
+    assert curation.kept[0][0].forms == ("car", "époque")
     assert not curation.missing
-    assert curation.ignored == [
-        "columns: note",
-        "the spelling à moins of car, which another row has",
-    ]
+    assert curation.ignored == ["the spelling à moins of car, which another row has"]
+
+
+def test_two_rows_of_one_headword_pool_their_classes_and_senses(copy):
+    again = {"connective": "Car", "syntax": "adverbial", "senses": WHEN}
+    car, *others = lexicon_of(copy({"again": again}))
+    assert (car.syntax, [*car.senses]) == (("subordinator", "adverbial"), [REASON, WHEN])
+    assert (car.id, others) == (INDUCED[0].id, INDUCED[1:])
+
+
+def test_own_columns_are_kept_whatever_their_headings(tmp_path):
+    saved = "connective\tsyntax\tCategory\tnote\tnote\t\tstatus\ncar\tcco\tformal\ta\tb\tc\t\n"
+    (tmp_path / "table").write_text(saved)
+    (car,) = read_list(tmp_path / "table").rows
+    notes = {"Category": "formal", "note": "a", "note (column 5)": "b", "column 6": "c"}
+    assert replace(car, edited=()) == Entry("car", syntax=("coordinator",), notes=notes)
 
 
 @pytest.mark.parametrize(
-    "saved",
+    ("saved", "expected"),
     [
-        "car\nalors que\nà moins\népoque\n",
-        "word\tsenses\ncar\tcause\nalors que\t\nà moins\t\n",
-        "connective\ttotal\texample\ncar\t3\tJe pars, car il pleut.\nmais\t9\t\n",
-        "connective\tstatus\ncar\tformal\nmais\t\n",
-        "connective\tsenses\tambiguous\ncar\tcause\tno\nmais\tcontrast\tno\n",
+        ("car\nalors que\nà moins\népoque\n", False),
+        ("connective\ncar\nalors que\nà moins\népoque\n", False),
+        ("connective\tsenses\tambiguous\ncar\tcause 0.9\tno\nmais\tcontrast\tno\n", False),
+        ("connective\ttotal\texample\ncar\t3\tJe pars, car il pleut.\nmais\t9\t\n", False),
+        ("connective\tstatus\ncar\tformal\nmais\t\n", False),
+        ("connective\tstatus\nmais\t\nor\t\n", True),
+        ("Konnektor\tchecksums\nmais\t\n", True),
     ],
 )
-def test_a_list_from_outside_is_not_the_lexicon(tmp_path, saved):
+def test_the_columns_tell_the_lexicon_from_a_list(tmp_path, saved, expected):
     (tmp_path / "list").write_text(saved, encoding="utf-8")
-    assert not is_curated(read_list(tmp_path / "list"), INDUCED)
-
-
-def test_an_empty_column_status_makes_any_table_the_lexicon(tmp_path):
-    (tmp_path / "list").write_text("connective\tstatus\nmais\t\nor\t\n", encoding="utf-8")
-    assert is_curated(read_list(tmp_path / "list"), INDUCED)
-
-
-def test_no_system_but_the_papers_gets_deleted_entries_back():
-    car, epoque = ListEntry("car", ("car",)), ListEntry("époque", ("époque",))
-    lists = Lists.of([car], [epoque], [], is_curated=True)
-    assert list(lists.only(["induced"]).entries) == ["car"]
-    assert lists.only(["paper"]) == Lists.of([], [epoque], [car, epoque]).only(["paper"])
+    assert is_curated(tmp_path / "list") == expected

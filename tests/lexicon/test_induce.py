@@ -1,10 +1,13 @@
+from collections import Counter
+from dataclasses import replace
+
 import pytest
 
-from discproj_spark.lexicon.ambiguity import Uses, connective_rates, with_tagged_rate
+from discproj_spark.lexicon.ambiguity import as_tagged, connective_rates
 from discproj_spark.lexicon.classes import syntactic_class
 from discproj_spark.lexicon.counts import Counts
-from discproj_spark.lexicon.entry import Entry
 from discproj_spark.lexicon.induce import without_noise
+from discproj_spark.text.entry import Entry
 
 
 def test_the_rate_recovers_the_truth_behind_omissions_and_misses():
@@ -47,11 +50,13 @@ def test_a_word_that_seldom_stands_for_a_subordinator_and_opens_no_clause_is_a_p
 
 
 def test_the_taggers_verdicts_on_all_spellings_outweigh_the_estimate():
-    entry = Entry("si", "si", 0, 0, 0, 1.0, False, "", "", spellings={"si": 5, "s'": 1})
-    uses = {"si": Uses(60, 40, 0), "s'": Uses(38, 8, 0), "mais": Uses(9, 9, 0)}
-    rated = with_tagged_rate(entry, uses, 0.8)
+    entry = Entry("si", {"si": 5, "s'": 1}, {"Condition": 1.0}, connective_rate=1.0)
+    candidates = Counter({"si": 60, "s'": 38, "mais": 9})
+    tags = {"si": Counter(Condition=35, Time=4, Noise=1), "s'": Counter(Time=8)}
+    rated = as_tagged(entry, candidates, tags | {"mais": Counter(Contrast=9)}, 0.8)
     assert (rated.connective_rate, rated.ambiguous) == (0.5, True)
-    assert with_tagged_rate(entry, {}, 0.8) == entry
+    assert rated.senses == {"Condition": 0.75, "Time": 0.25}
+    assert as_tagged(entry, Counter(), {}, 0.8) == replace(entry, ambiguous=False)
 
 
 def test_rare_senses_and_counterparts_are_noise():

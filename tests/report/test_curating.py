@@ -62,8 +62,7 @@ def test_changes_in_the_report_reach_the_tagger_and_the_files(sample_run, show, 
     log = rerun(run, table)
     for line in ["added: ergo", "changed: weil (senses)", "removed for good: obwohl"]:
         assert line in log
-    assert "Trained best" in log
-    assert not [line for line in log.splitlines() if "Trained" in line and "crf" in line]
+    assert "Trained" not in log
 
     assert tags(run) == {"weil": CONTRAST, "ergo": "Contingency.Cause.Result"}
     assert "obwohl" not in tags(run / "models" / "best-induced")
@@ -90,7 +89,7 @@ def test_changes_in_the_report_reach_the_tagger_and_the_files(sample_run, show, 
     log = rerun(run, table)
     assert "see suggestions.tsv): denn\n" in log, log
     left_out, _ = table_entries(run / "suggestions.tsv")
-    assert {row.headword: row.status for row in left_out} == {
+    assert {row.connective: row.status for row in left_out} == {
         "denn": "suggested",
         "obwohl": "rejected",
     }

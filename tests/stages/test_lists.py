@@ -15,9 +15,9 @@ from discproj_spark.stages.tag import english_tagger
 @pytest.mark.parametrize("name", ["de.dimlex", "fr.lexconn", "pt.ldm-pt", "ru.dimlex", "tr.tcl"])
 def test_a_list_is_checked_for_its_language(data, name):
     path = str(data / "lexicons" / f"{name}.xml")
-    check_language(SimpleNamespace(lexicon=path, lang=name[:2]))
+    check_language(SimpleNamespace(lexicon=path, curated=None, lang=name[:2]))
     with pytest.raises(InputError, match="the run's language is Finnish"):
-        check_language(SimpleNamespace(lexicon=path, lang="fi"))
+        check_language(SimpleNamespace(lexicon=path, curated=None, lang="fi"))
 
 
 def test_a_list_of_which_almost_nothing_occurs_stops(tmp_path):
@@ -29,14 +29,12 @@ def test_a_list_of_which_almost_nothing_occurs_stops(tmp_path):
     check_occurrence("list", entries, {"wort", "worte", "wortee"}, pairs=777)
 
 
-def test_the_listed_forms_are_counted_and_illustrated(sample_run):
-    texts = dict(Run(sample_run).sql("SELECT pair_id, target_text FROM pairs").fetchall())
+def test_the_listed_forms_are_counted(sample_run):
+    text = "\n".join(Run(sample_run).column("SELECT target_text FROM pairs"))
     rows = DeltaTable(sample_run / "delta" / "listed").to_pyarrow_table().to_pylist()
-    listed = {row["form"]: row for row in rows}
+    totals = {row["form"]: row["total"] for row in rows}
     for form in ["weil", "obwohl", "auch wenn"]:
-        written = re.compile(rf"(?i)\b{form}\b")
-        assert listed[form]["total"] == len(written.findall("\n".join(texts.values())))
-        assert [bool(written.search(texts[n])) for n in listed[form]["examples"]] == [True] * 3
+        assert totals[form] == len(re.findall(rf"(?i)\b{form}\b", text))
 
 
 def test_an_english_list_adds_forms_and_the_tagger_still_judges_its_own(tmp_path):

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from discproj_spark.formats.lexicons.lists import ListEntry
 from discproj_spark.text.batch import Batch
 from discproj_spark.text.connective import Connective
+from discproj_spark.text.entry import Entry
 from discproj_spark.text.tokenise import split_at_spaces
 from discproj_spark.text.verdicts import Verdicts
 from discproj_spark.training.evidence import weighed_matches
@@ -36,7 +36,7 @@ def pair(source, target, posteriors, *candidates):
 
 
 def entries(*forms):
-    return [ListEntry(form, (form,)) for form in forms]
+    return [Entry(form) for form in forms]
 
 
 def weights(labels):
@@ -143,5 +143,5 @@ def test_the_evidence_equals_a_count_by_loops(posteriors, probability, every_par
 
 
 def test_entries_that_share_a_form_pool_their_senses():
-    entries = [ListEntry("da", ("da",), ("A",)), ListEntry("da", ("da",), ("B",))]
-    assert Lists.of(entries, [], []).given == {"da": ListEntry("da", ("da",), ("A", "B"))}
+    entries = [Entry("da", senses={"A": None}), Entry("da", senses={"B": None})]
+    assert Lists.of(entries, [], []).given == {"da": Entry("da", senses=dict.fromkeys("AB"))}

@@ -8,13 +8,13 @@ import pytest
 from discproj_spark.errors import InputError
 from discproj_spark.evaluation.scores import evaluate
 from discproj_spark.formats.annotated.gold import read_gold
-from discproj_spark.formats.lexicons.lists import ListEntry
 from discproj_spark.models.protocol import FormRule
 from discproj_spark.models.storage import load_model, model_files, model_from
 from discproj_spark.models.tagger import Tagger
 from discproj_spark.tagging.loading import locate_model
 from discproj_spark.text.analyser import Analyser
 from discproj_spark.text.batch import Batch
+from discproj_spark.text.entry import Entry
 from discproj_spark.text.ragged import Ragged
 from discproj_spark.text.senses import at_level
 from discproj_spark.training.calibration import with_less_time
@@ -32,8 +32,9 @@ TIME, ADDITION = "Temporal.Synchronous", "Expansion.Conjunction"
 NAMES = ("Anna", "Ben", "Cem", "Dora") * 10
 
 
-def known(headword, senses=(), **more):
-    return {headword: ListEntry(headword, (headword,), senses, **more)}
+def known(headword, senses=(), category=None):
+    syntax = (category,) if category else ()
+    return {headword: Entry(headword, senses=dict.fromkeys(senses), syntax=syntax)}
 
 
 def lesson(lists, *examples, names=NAMES, parser=None):
@@ -103,20 +104,19 @@ def test_a_list_constrains_senses_and_its_spellings_share_an_entry():
     assert accepted(tagger, "Obschon Ida ruft.") == {"obschon": CONCESSION}
 
 
-def test_a_curated_lexicon_binds_the_tagger():
-    examples = [
-        ("Wir gehen, da {} ruft.", "da", 1, 0, REASON),
-        ("{} ist da.", "da", 0, 1, None),
-        ("Folglich ruft {}.", "folglich", 0, 1, None),
-        ("Eben ruft {}.", "eben", 0, 1, None),
-    ]
-    given = known("da", (TIME,), non_conn=False) | known("folglich", (RESULT,))
-    given |= known("eben", non_conn=True) | known("ergo", (RESULT,))
-    tagger = train_weighted(lesson(Lists(given, is_curated=True), *examples))
-    assert accepted(tagger, "Ida ist da.") == {"da": TIME}
-    assert accepted(tagger, "Folglich ruft Ida.") == {"folglich": RESULT}
-    assert accepted(tagger, "Eben ruft Ida.") == {}
-    assert accepted(tagger, "Ida ist ergo.") == {"ergo": RESULT}
+def test_a_match_is_filed_under_the_induced_entry_whatever_the_list_groups():
+    given = [Entry("indessen", {"indes": None}), Entry("das heißt", {"d. h.": None})]
+    given.append(Entry("obschon", {"obzwar": None}))
+    lists = Lists.of(given, [], map(Entry, ["indessen", "indes", "das heißt"]))
+    forms = projected(lesson(lists, ("Indes ruft {}.", "indes", 1, 0, CONTRAST))).forms
+    assert {form: (rule.entry, rule.headword) for form, rule in forms.items()} == {
+        "indessen": (None, "indessen"),
+        "indes": (None, "indes"),
+        "das heisst": (None, "das heißt"),
+        "d. h.": (None, "d. h."),
+        "obschon": (None, "obschon"),
+        "obzwar": ("obschon", "obschon"),
+    }
 
 
 @pytest.mark.parametrize(
@@ -167,7 +167,8 @@ def test_a_list_that_has_one_part_of_a_pair_keeps_the_pair_out():
     induced = known("nicht … sondern") | known("zwar … aber")
     lists = Lists(known("sondern") | known("zwar") | known("aber"), induced=induced)
     forms = projected(lesson(lists, ("Aber {} ruft.", "aber", 1, 0, CONTRAST))).forms
-    assert list(forms) == ["aber", "sondern", "zwar", "zwar … aber"]
+    matched = [form for form, rule in forms.items() if rule.matched]
+    assert matched == ["aber", "sondern", "zwar", "zwar … aber"]
 
 
 def test_rates_make_up_for_the_links_that_even_a_sure_connective_loses():

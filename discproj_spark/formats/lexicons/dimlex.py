@@ -5,25 +5,27 @@ from pathlib import Path
 from typing import Any
 
 from discproj_spark.files.streams import read_xml
-from discproj_spark.formats.lexicons.written import WrittenEntry, spelt_out
+from discproj_spark.formats.lexicons.cells import spelt_out
+from discproj_spark.text.entry import Entry
 from discproj_spark.text.phrase import GAP
 from discproj_spark.text.senses import FROM_SDRT
 
 _FLAGS = {"0": False, "1": True}
 
 
-def dimlex_entries(path: Path) -> Iterator[WrittenEntry]:
+def dimlex_entries(path: Path) -> Iterator[Entry]:
     """The entries, with senses and classes as the file spells them."""
     for entry in read_xml(path).iter("{*}entry"):
         orths = sorted(entry.iter("{*}orth"), key=lambda orth: orth.get("canonical") != "1")
         spellings = spelt_out(map(_spelling, orths)) or spelt_out([entry.get("word", "")])
-        classes = [entry.findtext(".//{*}cat"), *(syn.get("type") for syn in entry.iter("{*}syn"))]
+        classes = [cat.text for cat in entry.iter("{*}cat")]
+        classes = classes or [syn.get("type") for syn in entry.iter("{*}syn")]
         if spellings:
-            yield WrittenEntry(
-                headword=spellings[0],
+            yield Entry(
+                connective=spellings[0],
                 spellings=dict.fromkeys(spellings),
                 senses=dict.fromkeys(filter(None, map(_sense, entry.iter("{*}*")))),
-                syntax=next(filter(None, classes), None),
+                syntax=tuple(filter(None, classes)),
                 ambiguous=_FLAGS.get(entry.findtext(".//{*}non_conn", "").strip()),
             )
 

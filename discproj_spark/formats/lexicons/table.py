@@ -1,46 +1,96 @@
 """Lists of connectives in a table, or one a line."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import mean
 
 from discproj_spark.errors import InputError
-from discproj_spark.formats.lexicons.written import OWN_COLUMNS, Status, WrittenEntry, spelt_out
+from discproj_spark.formats.lexicons.cells import COLUMNS, RUN_COLUMNS, STATUSES, from_cells, number
 from discproj_spark.formats.spreadsheet import unescape_cell
 from discproj_spark.formats.tables import Fault, Row, Table, read_table, table_format
+from discproj_spark.text.entry import Entry
 
 _HEADING = re.compile(r"(discourse_)?[ck]on+e[ckx]?t+(iv|or|eur)\w*|headword|word|form|entry|lemma")
 _SYNONYMS = {"sense": "senses", "category": "syntax", "class": "syntax", "spelling": "spellings"}
-_FLAGS = dict.fromkeys(["1", "yes", "y", "true", "ja", "wahr", "oui", "vrai"], True) | (
-    dict.fromkeys(["0", "no", "n", "false", "nein", "falsch", "non", "faux"], False)
-)
-_STATUSES = {"keep": Status.KEPT, "reject": Status.REJECTED} | {each.value: each for each in Status}
 _MOST_WORDS = 12
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[?!]|#N/A")
 _SUM = re.compile(r"(?i)(grand )?total|sum|summe|gesamt")
-_ITEM = re.compile(r"(?s)(.*?)(?:\s+\(?(\d[\d.,]*\s*%?)\)?)?")
+_CHECKSUMS = re.compile(r"[csae][0-9a-f]{5}( [csae][0-9a-f]{5}){2,}")
 
 
-def table_entries(path: Path) -> tuple[list[WrittenEntry], list[str]]:
+def table_entries(path: Path) -> tuple[list[Entry], list[str]]:
     """The entries, and the names of the columns, with ours for those that have a meaning."""
     table = _opened(path)
-    names = list(map(_name, table.names))
-    column = _entry_column(path, table)
-    rows = [row for row in table.rows if _holds_entry(row, column, names)]
+    headings, column = list(map(_name, table.names)), _entry_column(path, table)
+    rows = [row for row in table.rows if _holds_entry(row, column, headings)]
     if rows and _is_sum(rows[-1], column, rows[:-1]):
         rows.pop()
-    if _has_foreign_status(names, rows):
-        names[names.index("status")] = "status (not kept or rejected)"
+    names = _column_names(table.names, column, rows)
     entries = []
     for row in rows:
         try:
-            word = _headword(row, column, table)
-            cells = {name: _text(cell) for name, cell in zip(names, row.cells, strict=False)}
-            entries.append(_entry(word, cells))
+            _check_alignment(row, names)
+            cells = {
+                name: _text(cell) for name, cell in zip(names, row.cells, strict=False) if name
+            }
+            entry = from_cells(_headword(row, column, table), cells)
+            if "checksums" not in names or {"connective", "spellings"} & set(entry.edited):
+                _check_letters([row.cells[column].strip(), *entry.spellings])
         except ValueError as error:
             raise InputError(f"{path}, line {row.line}: {error}.") from error
-    return entries, [n for place, n in enumerate(names) if place != column or n == "connective"]
+        entries.append(entry)
+    return entries, list(filter(None, names))
+
+
+def _column_names(headings: Sequence[str], column: int, rows: Sequence[Row]) -> list[str]:
+    """A distinct name for each column that holds anything. A curator's own keep their headings."""
+    ours = list(map(_name, headings))
+    names: list[str] = []
+    for place, heading in enumerate(headings):
+        values = {cell.strip().lower() for row in rows for cell in row.cells[place : place + 1]}
+        values.discard("")
+        name = ours[place]
+        if name in _SYNONYMS and _SYNONYMS[name] not in ours:
+            name = _SYNONYMS[name]
+        is_foreign = bool(values) and values.isdisjoint(STATUSES) and RUN_COLUMNS.isdisjoint(ours)
+        if name == "status" and is_foreign:
+            name = "status (not kept or rejected)"
+        elif place == column:
+            name = "connective" if name == "connective" else ""
+        elif name not in COLUMNS:
+            name = _text(heading) or (f"column {place + 1}" if values else "")
+        names.append(f"{name} (column {place + 1})" if name and name in names else name)
+    return names
+
+
+def _check_alignment(row: Row, names: Sequence[str]) -> None:
+    """The checksums stand near the end of a run's row, and so show whether its cells have moved."""
+    if "checksums" in names and any(
+        _CHECKSUMS.fullmatch(cell) and place != names.index("checksums")
+        for place, cell in enumerate(row.cells)
+    ):
+        raise ValueError(
+            "the cells have slipped into other columns, as when a spreadsheet splits at commas. "
+            "Open the run's lexicon.tsv again, with the tab as the only separator"
+        )
+
+
+def _check_letters(words: Sequence[str]) -> None:
+    """Refuse words that a spreadsheet has opened or saved in another encoding."""
+    from ftfy import fix_encoding
+
+    for word in words:
+        if "?" in word or "\ufffd" in word:
+            raise ValueError(
+                f"{word!r} has lost letters, as when a spreadsheet saves in another encoding than "
+                "UTF-8. Save the table as a workbook, or as CSV UTF-8"
+            )
+        if (mended := fix_encoding(word)) != word:
+            raise ValueError(
+                f"{word!r} is {mended!r} in the wrong encoding: a spreadsheet has opened the table "
+                "as ANSI. Open the run's lexicon.tsv again, as UTF-8"
+            )
 
 
 def _opened(path: Path) -> Table:
@@ -56,8 +106,7 @@ def _opened(path: Path) -> Table:
 
 
 def _name(cell: str) -> str:
-    name = re.sub(r"[\s-]+", "_", cell.strip(' "#*:\u00a0').lower())
-    return _SYNONYMS.get(name, name)
+    return re.sub(r"[\s-]+", "_", cell.strip(' "#*:\u00a0').lower())
 
 
 def _text(cell: str) -> str:
@@ -116,7 +165,7 @@ def _holds_entry(row: Row, column: int, names: Sequence[str]) -> bool:
     if row.fault in (Fault.LONG, Fault.NOT_JSON):
         return True  # to be refused
     word = row.cells[column].strip()
-    if _SPREADSHEET_ERROR.fullmatch(word):
+    if _SPREADSHEET_ERROR.fullmatch(word) or "??" in word:
         return True
     is_comment = _is_comment(row.cells) or (len(names) < 2 and word.startswith("#"))
     return any(map(str.isalnum, word)) and not is_comment and list(map(_name, row.cells)) != names
@@ -127,20 +176,11 @@ def _is_sum(row: Row, column: int, above: Sequence[Row]) -> bool:
     if not row.cells or not _SUM.fullmatch(row.cells[column].strip(" :")):
         return False
     for place, cell in enumerate(row.cells):
-        numbers = [_number(each.cells[place]) or 0 for each in above if place < len(each.cells)]
-        total = _number(cell)
+        numbers = [number(each.cells[place]) or 0 for each in above if place < len(each.cells)]
+        total = number(cell)
         if cell.upper().startswith("=SU") or (total and abs(total - sum(numbers)) < 0.01):
             return True
     return row.cells[column].strip().endswith(":")
-
-
-def _has_foreign_status(names: Sequence[str], rows: Sequence[Row]) -> bool:
-    """Whether a table from outside means something else by the heading `status`."""
-    if "status" not in names or not OWN_COLUMNS.isdisjoint(names):
-        return False
-    place = names.index("status")
-    values = {cell.strip().lower() for row in rows for cell in row.cells[place : place + 1]} - {""}
-    return bool(values) and values.isdisjoint(_STATUSES)
 
 
 def _headword(row: Row, column: int, table: Table) -> str:
@@ -163,39 +203,3 @@ def _headword(row: Row, column: int, table: Table) -> str:
             "and start comments with #"
         )
     return _text(word)
-
-
-def _entry(word: str, cells: Mapping[str, str]) -> WrittenEntry:
-    headword, *variants = spelt_out([word]) or [word]
-    spellings = {
-        variant: count
-        for written, count in _items(cells.get("spellings", ""), r"[|;\n]").items()
-        for variant in spelt_out([written])
-    }
-    flag, status = (cells.get(name, "").lower() for name in ("ambiguous", "status"))
-    if flag and flag not in _FLAGS and not OWN_COLUMNS.isdisjoint(cells):
-        raise ValueError(f"`ambiguous` is {flag!r}. Write yes or no, or leave it empty")
-    if status and status not in _STATUSES:
-        raise ValueError(f"`status` is {status!r}. Write kept or rejected, or leave it empty")
-    return WrittenEntry(
-        headword=headword,
-        spellings=spellings | dict.fromkeys(variants),
-        senses=_items(cells.get("senses", ""), r"[|;\n]|,(?!\d)"),
-        syntax=cells.get("syntax") or None,
-        ambiguous=_FLAGS.get(flag),
-        connective_rate=_number(cells.get("connective_rate", "")),
-        status=_STATUSES.get(status),
-        checksums=tuple(cells["checksums"].lower().split()) if "checksums" in cells else None,
-    )
-
-
-def _items(cell: str, separator: str) -> dict[str, float | None]:
-    """The items of "but 30 | yet", each with the figure after it."""
-    found = (_ITEM.fullmatch(item.strip()) for item in re.split(separator, cell))
-    return {item[1]: _number(item[2] or "") for item in found if item and item[1]}
-
-
-def _number(cell: str) -> float | None:
-    """A share or a count, with a decimal point, a decimal comma or a per cent sign."""
-    found = re.fullmatch(r"\s*(\d*[.,]?\d+)\s*(%?)\s*", cell)
-    return float(found[1].replace(",", ".")) / (100 if found[2] else 1) if found else None

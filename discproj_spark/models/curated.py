@@ -1,0 +1,123 @@
+"""A lexicon laid over a finished tagger. Only the rules of its forms change, and no weight.
+
+So an untouched table leaves the tags as they were, and an edit reaches only its own entry.
+"""
+
+import logging
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from discproj_spark.errors import InputError
+from discproj_spark.formats.lexicons.lists import read_list
+from discproj_spark.lexicon.curation import kept_rows
+from discproj_spark.models.form_tagger import FormTagger, nearest_sense
+from discproj_spark.models.protocol import FormRule, Model
+from discproj_spark.text.entry import Entry, entry_id
+
+T = TypeVar("T", bound=FormTagger)
+
+LISTED_BIAS = 2.0
+"""The log odds of a form of which the tagger has learnt nothing: someone vouches for it."""
+
+log = logging.getLogger(__name__)
+
+
+def with_lexicon(model: Model, location: Path | str) -> FormTagger:
+    """The model with a file's entries: a curated table is its lexicon, and a list adds to it."""
+    if not isinstance(model, FormTagger):
+        raise InputError("A CRF takes no list of connectives. Name another model.")
+    given = read_list(location)
+    entries, ignored = kept_rows(given)
+    for what in ignored:
+        log.warning("Ignored in the lexicon: %s", what)
+    return curated(model, entries) if given.is_curated else with_list(model, entries)
+
+
+def with_list(tagger: T, entries: Sequence[Entry]) -> T:
+    """The tagger with those forms of a list that it lacks. What it has learnt stays as it is."""
+    rules = dict(tagger.forms)
+    for entry in entries:
+        for form in entry.forms:
+            if form in rules:
+                rules[form] = rules[form]._replace(matched=True)
+            elif form == entry.form:
+                rules[form] = _restricted(_new_rule(entry), entry, tagger.sense_labels)
+            else:
+                main = rules[entry.form]
+                rules[form] = FormRule(main.headword, entry=main.entry or entry.form)
+    return replace(tagger, forms=rules)
+
+
+def curated(tagger: T, entries: Sequence[Entry], spared: Collection[str] = ()) -> T:
+    """The tagger that finds these entries alone, but for the `spared` forms of a given list.
+
+    No two entries may share a form. Each spelling is classified as the tagger learnt it, and a new
+    one as the entry that it stems from.
+    """
+    rules = {form: rule for form, rule in tagger.forms.items() if rule.shields or form in spared}
+    learnt = {form: rule for form, rule in tagger.forms.items() if not rule.shields}
+    by_id = {entry_id(form): form for form in learnt}
+    owners = _owners(entries, learnt)
+    borrowers: dict[str, Entry] = {}
+    for form, entry in owners.items():
+        stems = (form, entry.form, by_id.get(entry.id or "", ""), *entry.forms)
+        stem = next((learnt[each].entry or each for each in stems if each in learnt), None)
+        rule = _edited(learnt[stem] if stem else _new_rule(entry), entry)
+        rule = _restricted(rule, entry, tagger.sense_labels)
+        key = stem or entry.form
+        if (owners.get(key) or borrowers.setdefault(key, entry)) is not entry:
+            key = form  # That rule is another entry's, and this one takes a copy.
+        # An induced phrase that is tagged in its parts stays so until a curator rules on its use.
+        is_whole = rule.matched or bool(rule.filed_under) or "ambiguous" in entry.edited
+        rules[key] = rule._replace(
+            filed_under=None if key == entry.form else entry.form,
+            matched=key in owners and (is_whole or key != stem),
+        )
+        if form != key:
+            rules[form] = FormRule(entry.connective, entry=key, category=rule.category)
+    return replace(tagger, forms=rules, closed=True)
+
+
+def _owners(entries: Sequence[Entry], learnt: Mapping[str, FormRule]) -> dict[str, Entry]:
+    """The entry of each form. One that lists no spellings has those that the tagger learnt."""
+    owners = {form: entry for entry in entries for form in entry.forms}
+    bare = {entry.form: entry for entry in entries if not entry.spellings}
+    for form, rule in learnt.items():
+        if rule.matched and (main := rule.entry or rule.filed_under) in bare:
+            owners.setdefault(form, bare[main])
+    return owners
+
+
+def _new_rule(entry: Entry) -> FormRule:
+    syntax = entry.main_class
+    bias = 0.0 if entry.ambiguous else LISTED_BIAS
+    return FormRule(entry.connective, kind=syntax or "", category=syntax, bias=bias)
+
+
+def _edited(rule: FormRule, entry: Entry) -> FormRule:
+    """`ambiguous` binds only where a curator set it: a run's own estimate is no fact."""
+    rule = rule._replace(headword=entry.connective, category=entry.main_class or rule.category)
+    if "ambiguous" not in entry.edited:
+        return rule
+    return rule._replace(probability=None if entry.ambiguous else 1.0, marker=False)
+
+
+def _restricted(rule: FormRule, entry: Entry, labels: Sequence[str]) -> FormRule:
+    """The rule with the entry's senses alone. One that it has not learnt gets an even share."""
+    if not (allowed := tuple(entry.senses)):
+        return rule
+    shares = dict(rule.senses)
+    prior: dict[str, float] = {}
+    for sense in allowed:
+        fitting = [label for label in labels if _one_is_within(label, sense)]
+        learnt = {label: shares[label] for label in fitting if label in shares}
+        prior |= learnt or dict.fromkeys(fitting, entry.senses[sense] or 1 / len(allowed))
+    if not prior or (rule.sense and "senses" not in entry.edited):
+        return rule._replace(sense=nearest_sense(rule.sense or allowed[0], allowed))
+    return rule._replace(sense=None, senses=tuple(sorted(prior.items())), allowed=allowed)
+
+
+def _one_is_within(a: str, b: str) -> bool:
+    return f"{a}.".startswith(f"{b}.") or f"{b}.".startswith(f"{a}.")
