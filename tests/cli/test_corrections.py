@@ -208,7 +208,7 @@ def test_brat_has_a_fragment_for_each_part_and_line(tag):
         "T1\tContingency_Cause_Reason 15 22\tbecause",
         "T2\tArgument 0 14\tWe stayed home",
         "T3\tArgument 23 25;27 33\tit rained",
-        "E1\tContingency_Cause_Reason:T1 Arg1:T2 Arg2:T3",
+        "E1\tContingency_Cause_Reason:T1 Arg1-span:T2 Arg2-span:T3",
         "#1\tAnnotatorNotes E1\tlang=en p=1.00",
         "T4\tContingency_Condition_Arg2-as-cond 35 37;48 52\tIf then",
     ]

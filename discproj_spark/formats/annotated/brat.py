@@ -15,7 +15,7 @@ from discproj_spark.text.document import Span
 from discproj_spark.text.senses import SENSES, at_level
 
 _ARGUMENT, _NO_SENSE = "Argument", "Connective"
-_ROLES = ("Arg1", "Arg2")
+_ROLES = ("Arg1-span", "Arg2-span")  # brat takes a final digit for the repetition of one role.
 _COLOURS = {
     "Temporal": "#f2dc9b", "Contingency": "#a9dccb", "Comparison": "#f0b9a9", "Expansion": "#b7cbf0"
 }  # fmt: skip
@@ -70,7 +70,7 @@ def _event(annotation: Annotation, passage: Passage, number: int, lang: str) -> 
     for step, spans in enumerate((annotation.arg1, annotation.arg2), 1):
         if spans:
             yield _text_bound(trigger + step, _ARGUMENT, spans, passage)
-            event += f" Arg{step}:T{trigger + step}"
+            event += f" {_ROLES[step - 1]}:T{trigger + step}"
     yield event + "\n"
     yield f"#{number}\tAnnotatorNotes E{number}\tlang={lang} p={annotation.probability:.2f}\n"
 
@@ -97,7 +97,8 @@ def _annotation_conf(senses: Iterable[str]) -> str:
 
 
 def _visual_conf(senses: Iterable[str]) -> str:
-    labels, drawing = "", f"{_ARGUMENT}\tbgColor:#eeeeee\n"
+    labels = "".join(f"{role} | {role.removesuffix('-span')}\n" for role in _ROLES)
+    drawing = f"{_ARGUMENT}\tbgColor:#eeeeee\n"
     for sense in senses:
         labels += f"{_type(sense)} | {sense} | {sense.split('.')[-1]}\n"
         drawing += f"{_type(sense)}\tbgColor:{_COLOURS.get(at_level(sense, 1), '#dddddd')}\n"

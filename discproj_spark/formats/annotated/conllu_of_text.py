@@ -31,23 +31,21 @@ class SentenceMaker:
         self, document: Document, tokens: list[int], offset: int, before: str
     ) -> Sentence:
         text, starts, ends = document.text, document.starts, document.ends
+        forms = [_as_value(text[starts[token] : ends[token]]) for token in tokens]
+        gaps = [text[ends[t] : starts[t + 1] if t + 1 < len(document) else None] for t in tokens]
+        shown = "".join(form + (" " if gap else "") for form, gap in zip(forms, gaps, strict=True))
         self._sentences += 1
-        lines = [
-            *(self._header if self._sentences == 1 else []),
-            f"# sent_id = {self._stem}-{self._sentences}\n",
-            f"# text = {_as_value(text[starts[tokens[0]] : ends[tokens[-1]]])}\n",
-        ]
-        words, parses = [], _parse_columns(document, tokens, self._is_ud)
-        for number, (token, (columns, misc)) in enumerate(zip(tokens, parses, strict=True), 1):
-            after = text[ends[token] : starts[token + 1] if token + 1 < len(document) else None]
-            if before and number == 1:
+        lines = self._header if self._sentences == 1 else []
+        lines += [f"# sent_id = {self._stem}-{self._sentences}\n", f"# text = {_as_value(shown)}\n"]
+        words = []
+        for index, (columns, misc) in enumerate(_parse_columns(document, tokens, self._is_ud)):
+            if before and not index:
                 misc.append(f"SpacesBefore={_escape(before)}")
-            if after != " ":
-                misc.append(f"SpacesAfter={_escape(after)}" if after else "SpaceAfter=No")
-            form = _as_value(text[starts[token] : ends[token]])
-            row = [str(number), form, "_", *columns, "_", "|".join(misc)]
-            span = (offset + starts[token], offset + ends[token])
-            words.append(Word(len(lines), self._words + number, span, span, {}))
+            if (gap := gaps[index]) != " ":
+                misc.append(f"SpacesAfter={_escape(gap)}" if gap else "SpaceAfter=No")
+            row = [str(index + 1), forms[index], "_", *columns, "_", "|".join(misc)]
+            span = (offset + starts[tokens[index]], offset + ends[tokens[index]])
+            words.append(Word(len(lines), self._words + index + 1, span, span, {}))
             lines.append("\t".join(column or "_" for column in row) + "\n")
         self._words += len(words)
         return Sentence([*lines, "\n"], document=1, words=words)
