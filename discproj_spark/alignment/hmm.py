@@ -26,8 +26,11 @@ _NEGLIGIBLE = 1e-7  # A link this unlikely is not worth a write to memory.
 
 
 def kernel(function: Function) -> Function:
-    """The function compiled, and cached on disk unless there is nowhere to write."""
-    compiled: Any = njit(nogil=True, fastmath=True, error_model="numpy")(function)
+    """The function compiled, and cached on disk unless there is nowhere to write.
+
+    With `fastmath`, freshly compiled and cached code would add in different orders.
+    """
+    compiled: Any = njit(nogil=True, error_model="numpy")(function)
     with suppress(RuntimeError):
         compiled.enable_caching()
     return compiled

@@ -1,5 +1,6 @@
 """Real servers on loopback, each started here and stopped by its process id."""
 
+import json
 import os
 import shutil
 import signal
@@ -20,6 +21,7 @@ from discproj_spark.engine.store import StoredTable
 from discproj_spark.errors import DiscprojError
 from discproj_spark.resources import resource
 from discproj_spark.schemas import tables
+from tolerance import TOLERANCE, assert_same_results, without_floats
 
 PROJECT = Path(__file__).parents[2]
 # These JVMs live for seconds, too briefly for the optimising compiler or the verifier to pay.
@@ -135,8 +137,8 @@ def small_run(small_config, tmp_path_factory):
 
 
 @pytest.fixture
-def equals_small_run(small_run, results, tmp_path):
-    """A function that asserts it of a `Location`. Model cards name the corpus's address."""
+def equals_small_run(small_run, tmp_path):
+    """A function that asserts it of a `Location`. A container may get another BLAS kernel."""
 
     def check(run):
         shutil.rmtree(copy := tmp_path / "copy", ignore_errors=True)
@@ -144,11 +146,7 @@ def equals_small_run(small_run, results, tmp_path):
             if not path.startswith(("delta/", ".discproj/")):
                 (copy / path).parent.mkdir(parents=True, exist_ok=True)
                 (copy / path).write_bytes((run / path).read())
-        found, expected = results(copy), results(small_run)
-        assert expected["lexicon"]
-        assert found.keys() == expected.keys()
-        for name in (name for name in expected if not name.endswith("README.md")):
-            assert found[name] == expected[name], name
+        assert_same_results(copy, small_run)
         return copy
 
     return check
@@ -163,10 +161,13 @@ def reads_as_small_run(processes, small_config, small_run):
         tag = ["tag", "--model", run, small_config.parent / "in/a.de"]
         printed = [processes.run(processes.discproj, *each, env=env) for each in (query, tag)]
         assert "200" in printed[0]
-        return [line for line in printed[1].splitlines() if line.startswith("{")]
+        tags = [json.loads(line) for line in printed[1].splitlines() if line.startswith("{")]
+        return without_floats(tags, floats := {}), floats[".probability"]
 
     def check(address, env=None):
-        assert answers(address, env) == answers(small_run) != []
+        (tags, probabilities), (expected, wanted) = answers(address, env), answers(small_run)
+        assert tags == expected
+        assert probabilities == pytest.approx(wanted, abs=TOLERANCE)
 
     return check
 

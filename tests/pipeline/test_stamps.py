@@ -7,9 +7,8 @@ import shutil
 from importlib import import_module
 from pathlib import Path
 
-import pyarrow as pa
+import numpy as np
 import pytest
-from threadpoolctl import threadpool_info
 
 from discproj_spark.config import load_config
 from discproj_spark.engine.stage import texts_of
@@ -20,6 +19,7 @@ from discproj_spark.resources import resource
 from discproj_spark.schemas import tables
 from discproj_spark.stages import STAGES
 from discproj_spark.text.parser_models import parser_folder
+from tolerance import without_floats
 
 RECORD = Path(__file__).with_name("stage_results.json")
 SHARDS = ["a_1", "b_1"]
@@ -88,40 +88,38 @@ def test_a_new_tokeniser_redoes_everything(tmp_path, monkeypatch):
     assert redone(before, work(tmp_path)).keys() == before.keys()
 
 
+def summary(run, stage):
+    """A digest of all but its tables' floats and weights, and two means of each float column."""
+    floats, exact = {}, []
+    for name in stage.writes:
+        for row in StoredTable(Location.of(run), tables()[name]).records():
+            row.pop("stamp", None)
+            exact.append(without_floats(row, floats, name))
+    means = []
+    for values in (np.nan_to_num(floats[column]) for column in sorted(floats)):
+        by_place = np.average(values, weights=np.arange(1, len(values) + 1))
+        means += [round(float(values.mean()), 5), round(float(by_place), 5)]
+    return [hashlib.sha256(repr(exact).encode()).hexdigest()[:12], *means]
+
+
 def test_a_stage_whose_result_changes_has_a_new_version(sample_run):
-    """To record new results, run it with DISCPROJ_TEST_RECORD=1. That too needs a new version."""
+    """To record new results, run it with DISCPROJ_TEST_RECORD=1. That too needs a new version.
 
-    def content(names):
-        stored = (StoredTable(Location.of(sample_run), tables()[name]) for name in names)
-        rows = [pa.Table.from_batches(t.batches(), t.table.arrow_schema) for t in stored]
-        kept = (each.drop_columns(list({"stamp"} & {*each.column_names})) for each in rows)
-        return hashlib.sha256(repr([each.to_pylist() for each in kept]).encode()).hexdigest()[:12]
-
-    # Floats, and so all that follows from a model, vary with the processor and the BLAS.
-    machine = str([each.get("architecture") for each in threadpool_info()][:1]) + cpu_features()
-    # The aligner's stored weights can differ between two runs that give the same links.
-    found = {
-        s.name: [
-            s.version,
-            content(name for name in s.reads if name != "aligner"),
-            content("alignments" if name == "aligner" else name for name in s.writes),
-        ]
-        for s in STAGES
-    }
-    recorded = json.loads(RECORD.read_bytes())
-    here = recorded["machine"] == machine
-    compared = [name for name in found if here or name in ("ingest", "tokenise")]
-    for name in compared:
-        version, inputs, result = recorded["stages"].get(name, [None] * 3)
-        if [version, inputs] == found[name][:2]:
-            assert result == found[name][2], f"raise the version of the stage {name}"
+    Weights vary with the processor, so a change in them shows in the stages that use them.
+    """
+    found = {stage.name: [stage.version, *summary(sample_run, stage)] for stage in STAGES}
+    recorded, redone_tables = json.loads(RECORD.read_bytes()), set()
+    for stage in STAGES:
+        version, digest, *means = found[stage.name]
+        old_version, old_digest, *old_means = recorded.get(stage.name, [0, ""])
+        is_same = digest == old_digest and means == pytest.approx(old_means, rel=2e-3, abs=2e-3)
+        is_redone = version != old_version or not redone_tables.isdisjoint(stage.reads)
+        assert is_same or is_redone, f"raise the version of {stage.name}, or of its model's trainer"
+        if is_redone and not (stage.is_source and is_same):
+            redone_tables.update(stage.writes)
     if os.environ.get("DISCPROJ_TEST_RECORD"):
-        RECORD.write_text(json.dumps({"machine": machine, "stages": found}, indent=1) + "\n")
+        lines = (f"{json.dumps(name)}: {json.dumps(each)}" for name, each in found.items())
+        RECORD.write_text("{\n" + ",\n".join(lines) + "\n}\n")
     else:
-        assert [name for name in compared if found[name] != recorded["stages"].get(name)] == []
-
-
-def cpu_features():
-    from llvmlite.binding import get_host_cpu_name
-
-    return get_host_cpu_name()
+        versions = [{name: each[0] for name, each in one.items()} for one in (found, recorded)]
+        assert versions[0] == versions[1], "record the new results"
