@@ -30,8 +30,9 @@ from discproj_spark.models.form_tagger import FormTagger
 from discproj_spark.models.network.cascade import CascadeTagger
 from discproj_spark.models.network.tagger import NetworkTagger
 from discproj_spark.models.protocol import Model
+from discproj_spark.projection.aligned import Aligned
 from discproj_spark.schemas import ROW, tables
-from discproj_spark.stages.label import aligned_at
+from discproj_spark.stages.columns import aligned_of
 from discproj_spark.stages.sampling import ranks
 from discproj_spark.stages.stored_models import models_in
 from discproj_spark.tagging.text_tagger import ConnectiveTagger
@@ -40,7 +41,7 @@ from discproj_spark.text.entry import Entry
 from discproj_spark.text.parser_models import choose_parser
 from discproj_spark.text.senses import at_level
 from discproj_spark.training.adaptation import adapt_to_documents
-from discproj_spark.training.labels import Aligned, Lesson
+from discproj_spark.training.labels import Lesson
 from discproj_spark.training.lists import Lists
 from discproj_spark.training.supervised import gold_documents, train_on_documents
 from discproj_spark.training.systems import SYSTEMS
@@ -108,7 +109,7 @@ class Run:
         rows = np.argsort(rank, kind="stable")[
             : sum(rank < self.settings["training"]["best_pairs"])
         ]
-        return aligned_at(rows, tokens, found.drop_columns(ROW).rename_columns({"at": ROW}), links)
+        return aligned_of(tokens, found.drop_columns(ROW).rename_columns({"at": ROW}), links, rows)
 
     def lesson(self) -> Lesson:
         pairs, lists = self.pairs(), self.lists()

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from discproj_spark.correspondence.side import CONFIDENT, Side, maxima
-from discproj_spark.text.batch import numbered
+from discproj_spark.projection.aligned import CONFIDENT, Aligned, maxima
+from discproj_spark.text.batch import Batch, numbered
 from discproj_spark.text.ragged import Floats, Ints, Strings
 
 ANY = ""
@@ -16,22 +16,22 @@ USUAL = 0.05
 """At this coefficient, a word is one of a connective's usual translations."""
 
 
-def link_counts(side: Side, across: Side) -> tuple[Strings, Strings, Ints]:
+def link_counts(pairs: Aligned) -> tuple[Strings, Strings, Ints]:
     """Forms, words across, and how often an accepted occurrence is confidently linked to the word.
 
     The totals of both come too, with `ANY` in place of the other.
     """
-    (forms, form_ids), accepted = side.forms, side.candidates.accepted
-    words, word_ids = numbered(across.batch.norms)
-    word_of = word_ids[across.batch.words.values]
-    links = side.candidate_links
-    links = links.take(accepted[links.own] & (links.posteriors >= CONFIDENT))
-    once = np.unique(links.own * len(words) + word_of[links.other])
+    accepted, links = pairs.candidates.accepted, pairs.candidate_links
+    forms, form_ids = numbered(pairs.candidates.forms)
+    words, word_ids = numbered(pairs.target.norms)
+    word_of = word_ids[pairs.target.words.values]
+    links = links.where(accepted[links.sources] & (links.posteriors >= CONFIDENT))
+    once = np.unique(links.sources * len(words) + word_of[links.targets])
     width = len(words) + 1
     keys = [
         form_ids[once // len(words)] * width + once % len(words),
         form_ids[accepted] * width + len(words),
-        len(forms) * width + word_of[across.is_word],
+        len(forms) * width + word_of[~pairs.marks],
     ]
     distinct, times = np.unique(np.concatenate(keys), return_counts=True)
     named_forms, named_words = np.array([*forms, ANY], object), np.array([*words, ANY], object)
@@ -72,38 +72,30 @@ class Associations:
         totals = {form: n for (form, word), n in times.items() if word == ANY}
         return cls(_ids(forms), _ids(words), keys[order], np.array([*scores, 0])[order], totals)
 
-    def between(self, side: Side, candidates: Ints, across: Side, tokens: Ints) -> Floats:
-        """The coefficient of each candidate's form with the word of the token beside it."""
-        forms, form_ids = side.forms
-        form = np.array([self.forms.get(f, -1) for f in forms], np.int64)[form_ids[candidates]]
-        return self._look_up(form, self._words(across, tokens))
+    def between(self, pairs: Aligned, candidates: Ints, tokens: Ints) -> Floats:
+        """The coefficient of each candidate's form with the word of the target token beside it."""
+        forms = np.array([self.forms.get(form, -1) for form in pairs.candidates.forms], np.int64)
+        form, word = forms[candidates], self._words(pairs.target, tokens)
+        keys = np.where((form < 0) | (word < 0), -1, form * len(self.words) + word)
+        found = np.searchsorted(self.keys, keys)
+        return np.where(self.keys[found] == keys, self.coefficients[found], 0)
 
-    def with_any(self, across: Side, tokens: Ints) -> Floats:
-        """Each word's greatest coefficient: how much it is a word that translates connectives."""
-        return self._greatest[self._words(across, tokens)]
+    def with_any(self, batch: Batch, tokens: Ints) -> Floats:
+        """Each word's greatest coefficient with any connective."""
+        return self._greatest[self._words(batch, tokens)]
 
     def shares(self, forms: Strings) -> Floats:
         """Each form's share of all tagged connectives, with add-one smoothing."""
         total = sum(self.frequencies.values())
         return np.array([self.frequencies.get(form, 0) + 1 for form in forms]) / (total + 1)
 
-    def of_forms(self, form: str, other: str) -> float:
-        """The coefficient of a form with the best word of a form of the other language."""
-        words = np.array([self.words.get(word, -1) for word in other.split()])
-        return float(self._look_up(np.array(self.forms.get(form, -1)), words).max())
-
     @cached_property
     def _greatest(self) -> Floats:
         return maxima(self.coefficients[:-1], self.keys[:-1] % len(self.words), len(self.words) + 1)
 
-    def _words(self, side: Side, tokens: Ints) -> Ints:
-        ids = np.array([self.words.get(word, -1) for word in side.batch.norms], np.int64)
-        return ids[side.batch.words.values[tokens]]
-
-    def _look_up(self, form: Ints, word: Ints) -> Floats:
-        keys = np.where((form < 0) | (word < 0), -1, form * len(self.words) + word)
-        found = np.searchsorted(self.keys, keys)
-        return np.where(self.keys[found] == keys, self.coefficients[found], 0)
+    def _words(self, batch: Batch, tokens: Ints) -> Ints:
+        ids = np.array([self.words.get(word, -1) for word in batch.norms], np.int64)
+        return ids[batch.words.values[tokens]]
 
 
 def _ids(names: list[str]) -> dict[str, int]:

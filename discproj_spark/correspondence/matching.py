@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from discproj_spark.correspondence.association import USUAL
-from discproj_spark.correspondence.side import CONFIDENT, SURE, Side, join
+from discproj_spark.correspondence.places import bounds, linked_share
 from discproj_spark.correspondence.status import Status
 from discproj_spark.correspondence.unmatched import Unmatched
-from discproj_spark.correspondence.view import View
+from discproj_spark.correspondence.view import SURE, View
+from discproj_spark.projection.aligned import CONFIDENT, Aligned, join
 from discproj_spark.text.batch import numbered
-from discproj_spark.text.ragged import Bools, Ints, Ragged, Strings, offsets_of
+from discproj_spark.text.ragged import Bools, Ints, Ragged, Strings
 from discproj_spark.text.senses import at_level
 
 _CERTAIN = 0.75
@@ -23,45 +24,68 @@ _PLAUSIBLE = 0.2
 class Correspondences:
     """Each accepted connective of either side, once. Connectives are numbers of candidates."""
 
+    rows: Ints
+    """The number of its pair."""
     source: Ints
     target: Ints
     """-1 where the side has none."""
     statuses: Strings
-    wording: Ragged
-    """With `other wording`, the tokens that stand for the connective on the other side."""
+    source_words: Ragged
+    target_words: Ragged
+    """With `other wording`, the tokens that stand for the connective on the side that has none."""
 
 
 def correspond(source: View, target: View) -> Correspondences:
     """Match the connectives, and then look for other wording for those that are left."""
     suspect = _suspect(source.side, target.side, source.settings.min_linked)
-    english, other, statuses = _matches(source, target, suspect)
-    parts = [(english, other, statuses, Ragged.ranges(english, english))]
-    for view, own, matched in ((source, english, other), (target, other, english)):
-        left = np.setdiff1d(np.flatnonzero(view.side.candidates.accepted), own)
-        unmatched = Unmatched(view, left, view.across.covered(matched))
-        found = unmatched.statuses()
-        found[suspect[view.side.rows[left]]] = Status.SUSPECT.value
-        wording = unmatched.wording(found == Status.OTHER_WORDING.value)
-        none = np.full(len(left), -1)
-        parts.append(
-            (left, none, found, wording) if view is source else (none, left, found, wording)
-        )
-    english, other, statuses = (np.concatenate([part[n] for part in parts]) for n in range(3))
-    return Correspondences(english, other, statuses, _concatenate([part[3] for part in parts]))
+    english, other, is_linked = _matches(source, target, suspect)
+    english_statuses, target_words = _of_each(source, english, other, is_linked, suspect)
+    target_statuses, source_words = _of_each(target, other, english, is_linked, suspect)
+    partners = np.full(len(english_statuses), -1)
+    partners[english] = other
+    # A row for each English candidate with a status, and then for each target one that is left.
+    ours = np.flatnonzero(english_statuses != "")
+    theirs = np.setdiff1d(np.flatnonzero(target_statuses != ""), other)
+    rows = np.append(source.side.rows[ours], target.side.rows[theirs])
+    order = np.argsort(rows, kind="stable")
+    sources = np.append(ours, np.full(len(theirs), -1))[order]
+    targets = np.append(partners[ours], theirs)[order]
+    statuses = np.append(english_statuses[ours], target_statuses[theirs])[order]
+    return Correspondences(
+        rows[order],
+        sources,
+        targets,
+        statuses,
+        source_words.take(targets),
+        target_words.take(sources),
+    )
 
 
-def _suspect(source: Side, target: Side, least: float) -> Bools:
-    offsets = (side.batch.words.offsets for side in (source, target))
-    shares = [s.linked_share(o[:-1], o[1:]) for s, o in zip((source, target), offsets, strict=True)]
+def _of_each(
+    view: View, matched: Ints, partners: Ints, is_linked: Bools, suspect: Bools
+) -> tuple[Strings, Ragged]:
+    """Each candidate's status, or "", and its other wording. One more, empty, answers for -1."""
+    left = np.setdiff1d(np.flatnonzero(view.side.candidates.accepted), matched)
+    unmatched = Unmatched(view, left, view.across.covered(partners))
+    statuses = np.full(len(view.side.candidates), "", object)
+    statuses[matched] = np.where(is_linked, Status.LINKED, Status.KNOWN)
+    statuses[left] = np.where(suspect[view.side.rows[left]], Status.SUSPECT, unmatched.statuses())
+    words = unmatched.wording(statuses[left] == Status.OTHER_WORDING)
+    return statuses, Ragged.grouped(words.values, left[words.owners], len(statuses) + 1)
+
+
+def _suspect(source: Aligned, target: Aligned, least: float) -> Bools:
+    rows = np.arange(len(source.source))
+    shares = (linked_share(side, *bounds(side.source, rows)) for side in (source, target))
     return np.minimum(*shares) < least
 
 
-def _matches(source: View, target: View, suspect: Bools) -> tuple[Ints, Ints, Strings]:
-    """Weigh every two candidates of a pair of which one is accepted, and take the best ones."""
+def _matches(source: View, target: View, suspect: Bools) -> tuple[Ints, Ints, Bools]:
+    """The English and target candidates that answer to each other, and whether they are linked."""
     settings = source.settings
     english, other = source.side, target.side
     usable = [np.flatnonzero(_is_usable(side)) for side in (english, other)]
-    s, t = join(english.rows[usable[0]], other.rows[usable[1]], len(suspect))
+    s, t = join(english.rows[usable[0]], other.rows[usable[1]])
     s, t = usable[0][s], usable[1][t]
     accepted = english.candidates.accepted[s].astype(int) + other.candidates.accepted[t]
     s, t, both = s[accepted > 0], t[accepted > 0], accepted[accepted > 0] == 2
@@ -93,15 +117,16 @@ def _matches(source: View, target: View, suspect: Bools) -> tuple[Ints, Ints, St
     ranks = (-association, far, -gaps, -posterior, ~both, ~is_linked)
     options = options[np.lexsort([rank[options] for rank in ranks])]
     taken = options[greedy_matching(s[options], t[options])]
-    return s[taken], t[taken], _named(is_linked[taken], Status.LINKED, Status.KNOWN)
+    return s[taken], t[taken], is_linked[taken]
 
 
-def _is_usable(side: Side) -> Bools:
+def _is_usable(side: Aligned) -> Bools:
     """A rejected candidate that overlaps a connective is no counterpart in its own right."""
-    return side.candidates.accepted | (side.candidates.tokens.count(side.in_connective) == 0)
+    accepted = side.candidates.accepted
+    return accepted | (side.candidates.tokens.count(side.covered(accepted)) == 0)
 
 
-def _is_free(side: Side, candidates: Ints) -> Bools:
+def _is_free(side: Aligned, candidates: Ints) -> Bools:
     """A rejected candidate that surely translates some other word has another use here."""
     is_taken = side.candidates.tokens.count(side.strength >= SURE) > 0
     return (side.candidates.accepted | ~is_taken)[candidates]
@@ -129,12 +154,3 @@ def greedy_matching(left: Ints, right: Ints) -> Ints:
         taken.append(best := edges[np.intersect1d(one, other)])
         edges = edges[~np.isin(left[edges], left[best]) & ~np.isin(right[edges], right[best])]
     return np.sort(np.concatenate(taken))
-
-
-def _named(flags: Bools, if_true: Status, otherwise: Status) -> Strings:
-    return np.array([otherwise.value, if_true.value], object)[flags.astype(int)]
-
-
-def _concatenate(parts: list[Ragged]) -> Ragged:
-    lengths = np.concatenate([part.lengths for part in parts])
-    return Ragged(np.concatenate([part.values for part in parts]), offsets_of(lengths))

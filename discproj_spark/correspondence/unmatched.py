@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from discproj_spark.correspondence.association import USUAL
-from discproj_spark.correspondence.neighbours import untranslated
-from discproj_spark.correspondence.side import CONFIDENT, SURE, maxima
+from discproj_spark.correspondence.places import bounds, linked_share
 from discproj_spark.correspondence.status import Status
-from discproj_spark.correspondence.view import View
+from discproj_spark.correspondence.view import SURE, View
+from discproj_spark.projection.aligned import CONFIDENT, maxima
 from discproj_spark.text.ragged import Bools, Floats, Ints, Ragged, Strings
 
 _CLOSE = 2 * USUAL
@@ -40,8 +40,7 @@ class Unmatched:
 
     def __post_init__(self) -> None:
         view, across = self.view, self.view.across
-        offsets, rows = across.batch.words.offsets, view.side.rows[self.connectives]
-        self.sentences = Ragged.ranges(offsets[rows], offsets[rows + 1])
+        self.sentences = Ragged.ranges(*bounds(view.side.target, view.side.rows[self.connectives]))
         self.owners, self.tokens = self.sentences.owners, self.sentences.values
         each = self.connectives[self.owners], self.tokens
         self.probabilities = view.side.candidates.probabilities[self.connectives]
@@ -51,7 +50,7 @@ class Unmatched:
         is_own = (self.posterior >= across.strength[self.tokens]) & (self.posterior > 0)
         # A spare word translates nothing else.
         self.is_spare = across.is_word[self.tokens] & (
-            self.is_free & (is_own | ~across.is_linked[self.tokens])
+            self.is_free & (is_own | (across.strength[self.tokens] < CONFIDENT))
             | is_own & (self.posterior >= CONFIDENT)
         )
 
@@ -61,7 +60,7 @@ class Unmatched:
         odds = BIAS + sum(WEIGHTS[name] * values for name, values in self.evidence().items())
         is_alone = 1 / (1 + np.exp(-odds)) >= settings.min_confidence
         is_alone &= (self._most(self.posterior) < SURE) & (self._most(self._renders) == 0)
-        is_alone &= ~np.any(untranslated(self.view.side, self.connectives), axis=0)
+        is_alone &= ~self._is_untranslated()
         statuses = np.where(is_alone, Status.NONE.value, Status.UNRESOLVED.value).astype(object)
         is_firm = (self.association >= _CLOSE) & ((self.posterior >= CONFIDENT) | self.in_gap)
         statuses[self.owners[self._renders & is_firm]] = Status.OTHER_WORDING.value
@@ -75,7 +74,7 @@ class Unmatched:
         rival = maxima(
             across.candidates.probabilities[phrases.owners], phrases.values, len(across.is_word)
         )[self.tokens]
-        cue = view.associations.with_any(across, self.tokens)
+        cue = view.associations.with_any(view.side.target, self.tokens)
         cue = np.minimum(cue / _CLOSE, 1) ** 0.5 * self.is_spare
         shares = view.associations.shares(candidates.forms[self.connectives])
         return {
@@ -114,6 +113,16 @@ class Unmatched:
             (self.association >= USUAL) & (is_placed | self.in_gap)
             | is_known & (self.posterior >= SURE)
         )
+
+    def _is_untranslated(self) -> Bools:
+        """Whether links are missing up to the end of each one's clause, or from it onwards."""
+        side = self.view.side
+        firsts = side.candidates.tokens.firsts[self.connectives]
+        begin, end = bounds(side.source, side.rows[self.connectives])
+        stop = np.minimum(firsts + 7, end)
+        has_clause = Ragged.ranges(firsts + 1, stop).count(side.is_word) >= 3
+        shares = linked_share(side, begin, stop), linked_share(side, firsts, end)
+        return has_clause & (np.minimum(*shares) < 0.25)
 
     def _most(self, values: Floats | Bools) -> Floats:
         """Each connective's greatest value."""

@@ -8,9 +8,11 @@ import numpy as np
 from discproj_spark.correspondence.association import Associations
 from discproj_spark.correspondence.places import Places, places
 from discproj_spark.correspondence.settings import MatchSettings
-from discproj_spark.correspondence.side import Side, join, maxima
+from discproj_spark.projection.aligned import Aligned, join, maxima
 from discproj_spark.text.ragged import Bools, Floats, Ints
 
+SURE = 0.5
+"""A link with this posterior needs little support from the rest of the corpus."""
 _FAR = 1 << 20
 
 
@@ -18,8 +20,9 @@ _FAR = 1 << 20
 class View:
     """Each method takes numbers of this side's candidates, and beside each something across."""
 
-    side: Side
-    across: Side
+    side: Aligned
+    across: Aligned
+    """The same pairs, reversed."""
     associations: Associations
     settings: MatchSettings
 
@@ -31,13 +34,13 @@ class View:
     def posterior(self, candidates: Ints, tokens: Ints) -> Floats:
         """The posterior of the best link from each candidate to the token, or 0."""
         links = self.side.candidate_links
-        asked, link = join(tokens, links.other, len(self.across.is_word))
-        joins = links.own[link] == candidates[asked]
+        asked, link = join(tokens, links.targets)
+        joins = links.sources[link] == candidates[asked]
         return maxima(links.posteriors[link[joins]], asked[joins], len(tokens))
 
     def association(self, candidates: Ints, tokens: Ints) -> Floats:
         """How closely the corpus ties each candidate's form to the token's word."""
-        return self.associations.between(self.side, candidates, self.across, tokens)
+        return self.associations.between(self.side, candidates, tokens)
 
     def ties(self, candidates: Ints, others: Ints) -> tuple[Floats, Floats]:
         """The best posterior and the best association among the words of each candidate across."""

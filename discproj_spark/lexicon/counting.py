@@ -9,7 +9,7 @@ import numpy as np
 from discproj_spark.lexicon.counts import DICE_SCALE
 from discproj_spark.lexicon.cues import is_signal, with_cues
 from discproj_spark.lexicon.forms import initial
-from discproj_spark.projection.linked import LinkedPairs, Links, join, project, tally
+from discproj_spark.projection.aligned import Aligned, Links, join, project, tally
 from discproj_spark.projection.strings import Labels, spellings
 from discproj_spark.text.batch import numbered
 from discproj_spark.text.matcher import Matcher, Matches
@@ -33,7 +33,7 @@ class Tally(NamedTuple):
     keys: Labels | None = None
 
 
-def count(pairs: LinkedPairs, matcher: Matcher, keys: Ints, repeats: Bools) -> Iterator[Tally]:
+def count(pairs: Aligned, matcher: Matcher, keys: Ints, repeats: Bools) -> Iterator[Tally]:
     """The tallies of the matcher's forms. Each pair has a key, and may repeat an earlier one."""
     matches = matcher.find(pairs.target)
     yield _total("total", matches.forms)
@@ -64,11 +64,11 @@ def count(pairs: LinkedPairs, matcher: Matcher, keys: Ints, repeats: Bools) -> I
     yield _examples(pairs, candidates, found, keys)
 
 
-def _paper_statistics(pairs: LinkedPairs, matches: Matches) -> Iterator[Tally]:
+def _paper_statistics(pairs: Aligned, matches: Matches) -> Iterator[Tally]:
     """Versley's §3.3. An occurrence that reaches two connectives takes the better Dice."""
     tagged, links = pairs.candidates.tokens.take(pairs.candidates.accepted), pairs.grow_diag_final
     aligned = matches.take(matches.tokens.count(_reached(pairs, tagged, links)) > 0)
-    english = project(aligned.tokens, Links(links.targets, links.sources))
+    english = project(aligned.tokens, links.reversed())
     ours, theirs = join(english.values, tagged.values)
     found, connectives, shared = tally(english.owners[ours], tagged.owners[theirs])
     sizes = english.lengths[found] + tagged.lengths[connectives]
@@ -81,7 +81,7 @@ def _paper_statistics(pairs: LinkedPairs, matches: Matches) -> Iterator[Tally]:
     yield Tally("dice_sum", forms, sums)
 
 
-def _occurrences(pairs: LinkedPairs, matches: Matches, tagged: Bools) -> Iterator[Tally]:
+def _occurrences(pairs: Aligned, matches: Matches, tagged: Bools) -> Iterator[Tally]:
     """Every occurrence, by the punctuation around it and by where its confident links lead."""
     tokens, english, links = matches.tokens, pairs.candidates.tokens, pairs.confident
     before, after = _neighbours(pairs, tokens)
@@ -102,7 +102,7 @@ def _occurrences(pairs: LinkedPairs, matches: Matches, tagged: Bools) -> Iterato
     return (_total(name, matches.forms[flag]) for name, flag in flags.items())
 
 
-def _glosses(pairs: LinkedPairs, matches: Matches) -> Tally:
+def _glosses(pairs: Aligned, matches: Matches) -> Tally:
     """The links between short words, which show that "del" means what "di" does."""
     source, links = pairs.source, pairs.confident
     lengths = source.each_token(len, int)[links.sources], pairs.target.each_token(len, int)
@@ -114,7 +114,7 @@ def _glosses(pairs: LinkedPairs, matches: Matches) -> Tally:
     return _by_key("glosses", words.forms[found], names, english)
 
 
-def _translations(pairs: LinkedPairs, matches: Matches) -> tuple[Ints, Ints]:
+def _translations(pairs: Aligned, matches: Matches) -> tuple[Ints, Ints]:
     """The English candidates and the occurrences that have exactly the same confident links."""
     english, links = pairs.candidates.tokens, pairs.confident
 
@@ -143,7 +143,7 @@ def _within(candidates: Ints, found: Matches, names: Sequence[str]) -> Tally:
     return _by_key("within", found.forms[inner], names, longer)
 
 
-def _shapes(pairs: LinkedPairs, found: Matches) -> Iterator[Tally]:
+def _shapes(pairs: Aligned, found: Matches) -> Iterator[Tally]:
     """How the translations are linked, written and surrounded."""
     target, tokens, linked = pairs.target, found.tokens, pairs.degrees > 0
     before, after = _neighbours(pairs, tokens)
@@ -167,7 +167,7 @@ def _shapes(pairs: LinkedPairs, found: Matches) -> Iterator[Tally]:
     yield _by_key("positions", found.forms, *numbered(positions(target, tokens)))
 
 
-def _examples(pairs: LinkedPairs, candidates: Ints, found: Matches, keys: Ints) -> Tally:
+def _examples(pairs: Aligned, candidates: Ints, found: Matches, keys: Ints) -> Tally:
     """A good example is short and surely tagged. Keys spread equally good ones over the corpus.
 
     The best pair of each of a few slots is kept, since a minimum is cheaper to merge than a list.
@@ -182,7 +182,7 @@ def _examples(pairs: LinkedPairs, candidates: Ints, found: Matches, keys: Ints) 
     return Tally("examples", found.forms[best], ranks[best], Labels(names, slots[best]))
 
 
-def _neighbours(pairs: LinkedPairs, phrases: Ragged) -> tuple[Ints, Ints]:
+def _neighbours(pairs: Aligned, phrases: Ragged) -> tuple[Ints, Ints]:
     """The token before each phrase and the one after it, or -1 at the edge of its text."""
     rows, offsets = pairs.target.rows(phrases), pairs.target.words.offsets
     before, after = phrases.firsts - 1, phrases.lasts + 1
@@ -191,7 +191,7 @@ def _neighbours(pairs: LinkedPairs, phrases: Ragged) -> tuple[Ints, Ints]:
     )
 
 
-def _reached(pairs: LinkedPairs, english: Ragged, links: Links) -> Bools:
+def _reached(pairs: Aligned, english: Ragged, links: Links) -> Bools:
     """Whether each target token is linked to one of the English phrases."""
     inside = np.zeros(len(pairs.source.starts), bool)
     inside[english.values] = True

@@ -8,7 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from discproj_spark.projection.linked import LinkedPairs, join, project, tally
+from discproj_spark.projection.aligned import Aligned, join, project, tally
 from discproj_spark.text.ragged import Ints, Ragged, offsets_of
 
 _REACH = 3
@@ -17,7 +17,7 @@ _JOINING = frozenset("',-")
 """The marks that may stand inside a phrase."""
 
 
-def cores(pairs: LinkedPairs, english: Ragged) -> Ragged:
+def cores(pairs: Aligned, english: Ragged) -> Ragged:
     """The target words that confident links reach, with any mark that joins two of them."""
     linked = project(english, pairs.confident)
     joins = pairs.target.each_token(_JOINING.__contains__)
@@ -26,7 +26,7 @@ def cores(pairs: LinkedPairs, english: Ragged) -> Ragged:
     return _with(linked, linked.owners[before], linked.values[before] + 1)
 
 
-def extensions(pairs: LinkedPairs, found: Ragged) -> tuple[Ints, Ragged]:
+def extensions(pairs: Aligned, found: Ragged) -> tuple[Ints, Ragged]:
     """Longer phrases around the cores, none of which may be empty, each with its core's number.
 
     A core fills its short gaps, and takes in neighbours that have no link of their own. Or it
@@ -61,7 +61,7 @@ def extensions(pairs: LinkedPairs, found: Ragged) -> tuple[Ints, Ragged]:
     return numbers[longer], phrases.take(longer)
 
 
-def _edges(pairs: LinkedPairs, tokens: Ints, rows: Ints, step: int) -> list[Ints]:
+def _edges(pairs: Aligned, tokens: Ints, rows: Ints, step: int) -> list[Ints]:
     """The tokens, and then each further word that a phrase may end at, or -1 once there is none.
 
     A word keeps an apostrophe that the corpus has split off, as in "parce qu '".

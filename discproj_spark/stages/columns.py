@@ -8,7 +8,9 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from discproj_spark.projection.aligned import Aligned, Links
 from discproj_spark.schemas import ROW
 from discproj_spark.text.batch import Batch
 from discproj_spark.text.document import Parse
@@ -75,9 +77,38 @@ def batch_of(tokens: pa.Table, side: str, parses: pa.Table | None = None) -> Bat
 def verdicts_of(connectives: pa.Table, batch: Batch) -> Verdicts:
     """The rows of a side's table of connectives."""
     tokens = ragged(connectives["tokens"]).plus(batch.words.offsets[connectives[ROW].to_numpy()])
-    names = ("form", "probability", "is_connective", "sense")
-    unknown = np.full(len(tokens), np.nan)  # Nothing downstream reads the senses' probabilities.
-    return Verdicts(tokens, *[*(connectives[name].to_numpy() for name in names), unknown])
+    return Verdicts(
+        tokens,
+        forms=connectives["form"].to_numpy(),
+        probabilities=connectives["probability"].to_numpy(),
+        accepted=connectives["is_connective"].to_numpy(),
+        senses=connectives["sense"].to_numpy(),
+        sense_probabilities=np.full(len(tokens), np.nan),  # Nothing downstream reads them.
+    )
+
+
+def aligned_of(
+    tokens: pa.Table, connectives: pa.Table, alignments: pa.Table, rows: Ints | None = None
+) -> Aligned:
+    """A shard of `tokens`, `source_connectives` and `alignments`, or its pairs at these rows."""
+    if rows is not None:
+        tokens, alignments = tokens.take(rows), alignments.take(rows)
+        places = pc.index_in(connectives[ROW].cast(pa.int64()), pa.array(rows, pa.int64()))
+        connectives = connectives.drop_columns(ROW).append_column(ROW, places)
+        connectives = connectives.filter(places.is_valid())
+    source, target = (batch_of(tokens, side) for side in SIDES)
+
+    def links(column: str) -> Links:
+        structs, offsets = flat(alignments[column])
+        sources, targets, *posteriors = (field.to_numpy() for field in structs.flatten())
+        return Links(
+            sources + np.repeat(source.words.offsets[:-1], np.diff(offsets)),
+            targets + np.repeat(target.words.offsets[:-1], np.diff(offsets)),
+            posteriors[0] if posteriors else np.ones(len(structs)),
+        )
+
+    every = map(links, ("intersection", "grow_diag_final", "posteriors"))
+    return Aligned(source, target, verdicts_of(connectives, source), *every)
 
 
 def lists(column: pa.ChunkedArray) -> list[list[Any]]:

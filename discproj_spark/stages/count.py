@@ -23,8 +23,8 @@ from discproj_spark.lexicon.proposals import MIN_EXTENDED, Proposal, choose
 from discproj_spark.projection import strings
 from discproj_spark.projection.phrases import cores
 from discproj_spark.schemas import Rows, tables
-from discproj_spark.stages.columns import list_column
-from discproj_spark.stages.project import LINKS, extension_column, linked_pairs
+from discproj_spark.stages.columns import aligned_of, list_column
+from discproj_spark.stages.project import extension_column
 from discproj_spark.stages.sampling import draws
 from discproj_spark.text.matcher import Matcher
 from discproj_spark.text.ragged import Ints, offsets_of
@@ -45,7 +45,7 @@ def count(
     projections: Input,
 ) -> Rows:
     """One row a candidate."""
-    linked = tokens, source_connectives, alignments.select(*LINKS)
+    linked = tokens, source_connectives, alignments
     proposals = map_shards(propose, *linked, projections.select(*PROPOSING))
     limit = job.config.count.max_candidates
     chosen = choose(_most_proposed(proposals.frame(job.spark, _PROPOSALS), limit), limit)
@@ -86,7 +86,7 @@ def propose(
 
     `projections` has those of the tagged connectives. Those of the cues are found here.
     """
-    pairs = linked_pairs(tokens, connectives, alignments)
+    pairs = aligned_of(tokens, connectives, alignments)
     english = with_cues(pairs.candidates, pairs.source)
     sure = cores(pairs, english.tokens.take(is_signal(english) & ~english.accepted))
     kinds = [
@@ -123,7 +123,7 @@ def count_shard(
     keys, (repeated, counted) = pair_keys(tokens), (np.append(each, -1) for each in repeats)
     places = np.searchsorted(repeated[:-1], keys)
     is_repeat = (repeated[places] == keys) & (counted[places] != pair_numbers(tokens))
-    tallies = counting.count(linked_pairs(tokens, *linked), matcher, keys, is_repeat)
+    tallies = counting.count(aligned_of(tokens, *linked), matcher, keys, is_repeat)
     return pa.concat_tables(map(_rows, tallies))
 
 

@@ -6,53 +6,26 @@ import pyarrow.compute as pc
 
 from discproj_spark.engine.shards import Input, Mapped, map_shards
 from discproj_spark.engine.stage import Job, stage
-from discproj_spark.projection import linked, strings
-from discproj_spark.projection.linked import LinkedPairs, Links
+from discproj_spark.projection import aligned, strings
+from discproj_spark.projection.aligned import Aligned
 from discproj_spark.projection.phrases import cores, extensions
 from discproj_spark.schemas import ROW, Rows
-from discproj_spark.stages.columns import (
-    SIDES,
-    batch_of,
-    flat,
-    list_column,
-    span_column,
-    verdicts_of,
-)
+from discproj_spark.stages.columns import aligned_of, list_column, span_column
 from discproj_spark.text.ragged import Ragged, offsets_of
-
-LINKS = ("grow_diag_final", "posteriors")
-"""The columns of `alignments` that `linked_pairs` reads."""
 
 
 @stage(writes=["projections"], version=2, texts_only=True)
 def project(job: Job, tokens: Input, source_connectives: Input, alignments: Input) -> Mapped:
     """One row for each tagged English connective."""
-    return map_shards(project_shard, tokens, source_connectives, alignments.select(*LINKS))
-
-
-def linked_pairs(tokens: pa.Table, connectives: pa.Table, alignments: pa.Table) -> LinkedPairs:
-    """A shard of `tokens`, `source_connectives` and `alignments` as arrays."""
-    source, target = (batch_of(tokens, side) for side in SIDES)
-
-    def links(structs: pa.Array, offsets: np.ndarray) -> Links:
-        sources, targets = (Ragged(structs.field(side).to_numpy(), offsets) for side in SIDES)
-        return Links(
-            sources.plus(source.words.offsets).values, targets.plus(target.words.offsets).values
-        )
-
-    refined, likely = (flat(alignments[name]) for name in LINKS)
-    candidates, posteriors = verdicts_of(connectives, source), likely[0].field("probability")
-    return LinkedPairs(
-        source, target, candidates, links(*refined), links(*likely), posteriors.to_numpy()
-    )
+    return map_shards(project_shard, tokens, source_connectives, alignments)
 
 
 def project_shard(tokens: pa.Table, connectives: pa.Table, alignments: pa.Table) -> Rows:
     """A shard's rows of `projections`."""
     tagged = connectives.filter(pc.field("is_connective"))
-    pairs = linked_pairs(tokens, tagged, alignments)
+    pairs = aligned_of(tokens, tagged, alignments)
     target, english = pairs.target, pairs.candidates.tokens
-    projected, sure = linked.project(english, pairs.grow_diag_final), cores(pairs, english)
+    projected, sure = aligned.project(english, pairs.grow_diag_final), cores(pairs, english)
     local = target.within_text(projected)
     return {
         ROW: tagged[ROW],
@@ -68,13 +41,13 @@ def project_shard(tokens: pa.Table, connectives: pa.Table, alignments: pa.Table)
     }
 
 
-def extension_column(pairs: LinkedPairs, sure: Ragged) -> pa.Array:
+def extension_column(pairs: Aligned, sure: Ragged) -> pa.Array:
     """For each core, the distinct forms around it."""
     found = np.flatnonzero(sure.lengths)
     numbers, phrases = extensions(pairs, sure.take(found))
     forms = strings.forms(pairs.target, phrases)
     names = pa.array(forms.names, pa.string())
     order = pc.sort_indices(names).to_numpy()
-    owners, ranks, _ = linked.tally(found[numbers], np.argsort(order)[forms.ids])
+    owners, ranks, _ = aligned.tally(found[numbers], np.argsort(order)[forms.ids])
     offsets = offsets_of(np.bincount(owners, minlength=len(sure)))
     return list_column(names.take(order[ranks]), offsets)

@@ -7,9 +7,9 @@ have added the connective, or dropped it.
 
 import numpy as np
 
-from discproj_spark.text.punctuation import is_mark
+from discproj_spark.projection.aligned import Aligned
 from discproj_spark.text.ragged import Ints, Ragged
-from discproj_spark.training.labels import Aligned, Labels, incidence, row_maxima
+from discproj_spark.training.labels import Labels, incidence, row_maxima
 from discproj_spark.training.lists import Lists
 
 _ANAPHORS = frozenset({"this", "that", "it"})
@@ -24,17 +24,18 @@ def weighed_matches(pairs: Aligned, lists: Lists) -> Labels:
     has shown that the parts of its own entries belong together. Of any other discontinuous form,
     each part must link to that one candidate, since most of its matches are unrelated words.
     """
-    found, english = lists.matcher.find(pairs.target), pairs.english
+    from scipy.sparse import csr_array  # Every command reads the table of systems.
+
+    found, english = lists.matcher.find(pairs.target), pairs.candidates
     forms = np.array(lists.matcher.forms, object)
     parts, match_of = _parts(found.tokens)
-    words = pairs.posteriors.tocoo(copy=True)
-    words.data[pairs.source.each_token(is_mark)[words.row]] = 0
-    words.data[pairs.target.each_token(is_mark)[words.col]] = 0
     is_anaphor = pairs.source.each_token(lambda word: word.lower() in _ANAPHORS)
     is_anaphor[english.tokens.values] = False
-    words.data[is_anaphor[words.row]] *= _ANAPHOR_WEIGHT
-    links = incidence(parts, pairs.target) @ words.T
-    shares = links @ pairs.english_tokens.T  # parts by English candidates
+    sources, targets, posteriors = pairs.word_links
+    weights = posteriors * np.where(is_anaphor[sources], _ANAPHOR_WEIGHT, 1.0)
+    words = csr_array((weights, (targets, sources)), (len(pairs.marks), len(pairs.is_word)))
+    links = incidence(parts, pairs.target) @ words  # parts by English tokens
+    shares = links @ incidence(english.tokens, pairs.source).T  # parts by English candidates
     elsewhere = np.bincount(match_of, links.sum(axis=1) - shares.sum(axis=1), len(found))
 
     entries = shares.tocoo()

@@ -1,40 +1,20 @@
-"""What a system learns from: aligned pairs, the labels projected over them, and lists."""
+"""What a system learns from: projected labels, and lists."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from discproj_spark.text.batch import Batch
 from discproj_spark.text.ragged import Bools, Floats, Ints, Ragged, Strings
-from discproj_spark.text.verdicts import Verdicts
 from discproj_spark.training.lists import Lists
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
     from discproj_spark.models.encoder.tagger import EncoderTagger
-
-
-@dataclass
-class Aligned:
-    """Sentence pairs. Links are sparse matrices, English tokens by target tokens."""
-
-    source: Batch
-    target: Batch
-    english: Verdicts
-    """Every potential English connective, whether the tagger accepted it or not."""
-    intersection: csr_array
-    grow_diag_final: csr_array
-    posteriors: csr_array
-
-    @cached_property
-    def english_tokens(self) -> csr_array:
-        """English candidates by English tokens."""
-        return incidence(self.english.tokens, self.source)
 
 
 def incidence(phrases: Ragged, batch: Batch) -> csr_array:

@@ -9,10 +9,11 @@ from typing import Literal, NamedTuple
 from pydantic import PositiveInt, field_validator
 
 from discproj_spark.models.protocol import Model
+from discproj_spark.projection.aligned import Aligned
 from discproj_spark.settings import Settings
 from discproj_spark.training import paper
 from discproj_spark.training.evidence import weighed_matches
-from discproj_spark.training.labels import Aligned, Labels, Lesson
+from discproj_spark.training.labels import Labels, Lesson
 from discproj_spark.training.lists import Lists
 from discproj_spark.training.paper_labels import (
     intersected_projections,

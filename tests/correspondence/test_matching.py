@@ -1,7 +1,6 @@
 from collections import Counter
 
 import numpy as np
-import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,8 +9,9 @@ from discproj_spark.correspondence.association import Associations
 from discproj_spark.correspondence.matching import greedy_matching
 from discproj_spark.correspondence.settings import MatchSettings
 from discproj_spark.schemas import tables
-from discproj_spark.stages.match import Corpus, Shard, counted_links, matched, stranded_at_edges
+from discproj_spark.stages.match import associations, both_ways, counted_links, matched
 
+TABLES = "pairs", "tokens", "source_connectives", "target_connectives", "alignments"
 KNOWN = [("however", "jedoch"), ("but", "aber"), ("and", "und"), ("because", "wegen")]
 LINKS = dict.fromkeys(KNOWN, 50) | {("than", "als"): 8}
 SENSES = dict.fromkeys(["however", "but", "jedoch", "aber"], "Comparison.Contrast")
@@ -19,14 +19,14 @@ SENSES |= dict.fromkeys(["and", "und"], "Expansion.Conjunction")
 SENSES |= {"weil": "Contingency.Cause.Reason", "as": "Contingency.Cause.Reason"}
 
 
-def shard(*pairs, first_line=1, **about):
+def shard(*pairs, **about):
     """`+word` is an accepted candidate, `~word` a doubtful and `-word` a rejected one.
 
     `0-1` is a sure link, and `0?1` a weak one.
     """
-    rows = {name: [] for name in Shard.__dataclass_fields__}
+    rows = {name: [] for name in TABLES}
     for row, (english, german, links) in enumerate(pairs):
-        line, tokens = first_line + row, {}
+        line, tokens = 1 + row, {}
         rows["pairs"].append({"pair_id": f"c:{line}", "corpus": "c", "line": line, **about})
         for side, marked in ("source", english.split()), ("target", german.split()):
             words = [word.lstrip("+~-") for word in marked]
@@ -54,21 +54,17 @@ def shard(*pairs, first_line=1, **about):
     return [tables()[name].conformed(found) for name, found in rows.items()]
 
 
-def match(*shards):
+def match(shard):
     counts = [
         {"is_english": is_english, "form": form, "word": word, "times": times}
         for two, links in LINKS.items()
         for is_english, (own, other) in ((True, two), (False, two[::-1]))
         for form, word, times in ((own, other, links), (own, "", 100), ("", other, 100))
     ]
-    edges = pa.concat_tables(stranded_at_edges(*each) for each in shards)
-    corpus = Corpus.of(tables()["link_counts"].conformed(counts), edges, "de", MatchSettings())
-    found = []
-    for each in shards:
-        columns = matched(Shard(*each), corpus)
-        columns["pair_id"] = each[0]["pair_id"].take(columns["row"])
-        found += tables()["correspondences"].conformed(columns).drop("row").to_pylist()
-    return found
+    known = associations(tables()["link_counts"].conformed(counts))
+    columns = matched(known, MatchSettings(), "de", *shard)
+    columns["pair_id"] = shard[0]["pair_id"].take(columns["row"])
+    return tables()["correspondences"].conformed(columns).to_pylist()
 
 
 def brief(rows):
@@ -158,26 +154,8 @@ SPLIT = [
 ]
 
 
-def test_a_counterpart_in_the_next_pair_is_found_wherever_the_shards_are_cut():
-    whole = match(shard(*SPLIT))
-    assert brief(whole) == [("known counterpart", "but", "aber")] * 2
-    assert [(r["pair_id"], r["counterpart_pair_id"], r["source_is_connective"]) for r in whole] == [
-        ("c:1", "c:2", True),
-        ("c:2", "c:1", None),
-    ]
-    assert match(shard(SPLIT[0]), shard(SPLIT[1], first_line=2)) == whole
-
-
-def test_a_neighbour_does_not_displace_a_counterpart_in_the_same_pair():
-    first = SPLIT[0][0], "+aber wir bleiben daheim", "0-1 1-2 2-3"
-    own, _ = match(shard(first, SPLIT[1]))
-    assert (own["target_is_connective"], own["counterpart_pair_id"]) == (True, None)
-
-
-@pytest.mark.parametrize("other", [{"first_line": 3}, {"document": "next"}, {"corpus": "d"}])
-def test_a_neighbour_is_the_next_line_of_the_same_document(other):
-    found = match(shard(SPLIT[0]), shard(SPLIT[1], **{"first_line": 2} | other))
-    assert [row["side"] in ("uncertain", None) for row in found] == [True, True]
+def test_a_connective_whose_clause_is_translated_in_the_next_pair_is_not_dropped():
+    assert [row["side"] in ("uncertain", None) for row in match(shard(*SPLIT))] == [True, True]
 
 
 def test_other_wording_takes_in_a_weakly_linked_word_beside_its_head():
@@ -187,7 +165,7 @@ def test_other_wording_takes_in_a_weakly_linked_word_beside_its_head():
 
 def test_links_are_counted_once_for_each_accepted_occurrence():
     pairs = [("+but a", "Aber aber b", "0-0 0-1"), ("+but -but", "aber b ,", "0?0 1-1 0-2")]
-    rows = counted_links(*shard(*pairs)).to_pylist()
+    rows = counted_links(*shard(*pairs)[1:]).to_pylist()
     assert Counter({(r["form"], r["word"]): r["times"] for r in rows if r["is_english"]}) == {
         ("but", "aber"): 1,
         ("but", ""): 2,
@@ -196,16 +174,21 @@ def test_links_are_counted_once_for_each_accepted_occurrence():
     }
 
 
+def association(counts, form, word):
+    pairs, _ = both_ways(*shard((f"+{form}", word, ""))[1:])
+    return Associations.of(counts).between(pairs, np.array([0]), np.array([0])).item()
+
+
 def test_the_association_is_ochiais_less_one_link():
-    known = Associations.of([("if", "bei", 7), ("if", "", 9), ("", "bei", 16)])
-    assert known.of_forms("if", "bei dem") == 6 / 12
-    assert known.of_forms("if", "dem") == known.of_forms("so", "bei") == 0
+    counts = [("if", "bei", 7), ("if", "", 9), ("", "bei", 16)]
+    assert association(counts, "if", "bei") == 6 / 12
+    assert association(counts, "if", "dem") == association(counts, "so", "bei") == 0
 
 
 def test_a_word_that_occurs_once_can_be_linked_twice():
-    counts = counted_links(*shard(("+and +and a", "okudular b", "0-0 1-0"))).to_pylist()
+    counts = counted_links(*shard(("+and +and a", "okudular b", "0-0 1-0"))[1:]).to_pylist()
     frequent = [(r["form"], r["word"], r["times"]) for r in counts if r["times"] >= 2]
-    assert Associations.of(frequent).of_forms("and", "okudular") == 1 / 2
+    assert association(frequent, "and", "okudular") == 1 / 2
 
 
 @given(st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6)), max_size=25))

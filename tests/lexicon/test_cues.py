@@ -5,7 +5,7 @@ import pytest
 from bitexts import Pair, linked
 from discproj_spark.lexicon.cues import CUES, is_signal, with_cues
 from discproj_spark.resources import resource
-from discproj_spark.stages.project import linked_pairs
+from discproj_spark.stages.columns import aligned_of
 from discproj_spark.text.phrase import as_form
 from discproj_spark.text.senses import canonical_sense
 
@@ -21,7 +21,7 @@ from discproj_spark.text.senses import canonical_sense
     ],
 )
 def test_the_longer_phrase_wins_and_a_cue_is_never_tagged(english, candidates, expected):
-    pairs = linked_pairs(*linked([Pair(english, "x", [], candidates)]))
+    pairs = aligned_of(*linked([Pair(english, "x", [], candidates)]))
     found = with_cues(pairs.candidates, pairs.source)
     signals = found.take(is_signal(found))
     assert list(zip(signals.forms, signals.accepted, strict=True)) == expected

@@ -4,15 +4,14 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.sparse import csr_array
 
+from discproj_spark.projection.aligned import Aligned, Links
 from discproj_spark.text.batch import Batch
 from discproj_spark.text.connective import Connective
 from discproj_spark.text.entry import Entry
 from discproj_spark.text.tokenise import split_at_spaces
 from discproj_spark.text.verdicts import Verdicts
 from discproj_spark.training.evidence import weighed_matches
-from discproj_spark.training.labels import Aligned
 from discproj_spark.training.lists import Lists
 from discproj_spark.training.paper_labels import judged_matches
 from discproj_spark.training.systems import SYSTEMS
@@ -31,8 +30,9 @@ def pair(source, target, posteriors, *candidates):
     links = np.zeros((len(source.starts), len(target.starts)))
     for link, posterior in posteriors.items():
         links[link] = posterior
-    matrices = (csr_array(each, dtype=float) for each in (links >= 0.5, links > 0, links))
-    return Aligned(source, target, Verdicts.of(source, [candidates]), *matrices)
+    likely = Links(*np.nonzero(links), links[links > 0])
+    both = likely.where(likely.posteriors >= 0.5)
+    return Aligned(source, target, Verdicts.of(source, [candidates]), both, likely, likely)
 
 
 def entries(*forms):
@@ -72,7 +72,7 @@ def test_each_system_labels_a_pair_in_its_own_way(system, expected):
 
 @pytest.mark.parametrize("system", [name for name, each in SYSTEMS.items() if each.labels])
 def test_a_shard_may_have_no_pair_in_the_sample(system):
-    nothing, links = Batch.of([]), csr_array((0, 0))
+    nothing, links = Batch.of([]), Links(np.zeros(0, int), np.zeros(0, int), np.zeros(0))
     pairs = Aligned(nothing, nothing, Verdicts.of(nothing, []), links, links, links)
     assert len(SYSTEMS[system].labels(pairs, LISTS)) == 0
 
