@@ -1,73 +1,92 @@
 """Checks that see a whole corpus: its languages, and whether it was given twice."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import combinations
+from random import Random
 from zlib import crc32
 
 from discproj_spark.errors import InputError
 from discproj_spark.formats.parallel.records import Pair
 from discproj_spark.text.languages import language_name, likelihood, other_language
 
-_SAMPLE, _FEWEST_CHARACTERS, _FEWEST_PAIRS = 800, 300, 20
-_TOLERATED, _PATIENCE = 0.1, 20_000
-_SKETCH = 100_000
+_SAMPLE, _SHORTEST, _FEWEST_PAIRS, _SKETCH = 300, 40, 20, 100_000
+_STRAY, _TOLERATED, _PATIENCE = 0.03, 0.1, 5000  # shares of a stretch and of a corpus; pairs
 
 
 class LanguageCheck:
-    """Finds the parts of a corpus that are surely in other languages, and stops at many."""
+    """Finds the pairs of a corpus that are in other languages, and stops at many."""
 
     def __init__(self, lang: str) -> None:
         self._lang = lang
         self._sample: list[Pair] = []
-        self._step, self._seen, self._wrong = 1, 0, 0
+        self._seen = self._wrong = 0
         self.first_fault = ""
 
-    def is_wrong(self, pairs: list[Pair], place: str) -> bool:
+    def wrong_lines(self, pairs: list[Pair], place: str) -> set[int]:
         """Judge a small file, or a stretch of a large one. A glance clears nearly all of them."""
-        self._sample += pairs[-self._seen % self._step :: self._step]
+        sample = Random(0).sample(pairs, min(len(pairs), _SAMPLE))
+        glance = _SAMPLE if self._wrong or not self._seen else 1 + len(pairs) // 150
+        source = _intruder([pair.source for pair in sample], "en", glance)
+        target = _intruder([pair.target for pair in sample], self._lang, glance)
+        wrong = {p.line for p in pairs if source and _leans(p.source, source, "en")}
+        wrong |= {p.line for p in pairs if target and _leans(p.target, target, self._lang)}
+        self._sample += [p for p in sample[: _SAMPLE - len(self._sample)] if p.line not in wrong]
         self._seen += len(pairs)
-        while len(self._sample) > _SAMPLE:
-            self._sample, self._step = self._sample[::2], 2 * self._step
-        enough = sum(len(pair.source) for pair in pairs[:_SAMPLE]) >= _FEWEST_CHARACTERS
-        glance = 1 if len(pairs) < _FEWEST_PAIRS else 5
-        fault = enough and self._fault(pairs, glance) and self._fault(pairs)
-        if fault:
-            self._wrong += len(pairs)
-            self.first_fault = self.first_fault or f"{place}: {fault}"
-            if self._wrong > max(_PATIENCE, self._seen / 2):
-                raise self._refusal(self.first_fault)
-        return bool(fault)
+        self._wrong += len(wrong)
+        if wrong and not self.first_fault:
+            share = f"{len(wrong):,} pairs between lines {min(wrong)} and {max(wrong)}"
+            self.first_fault = f"{place}: {self._fault(source, target)} in {share}"
+        if self._wrong > max(_PATIENCE, self._seen / 2):
+            raise _refusal(self.first_fault)
+        return wrong
 
     def finish(self, place: str) -> None:
-        """Judge the whole, on a sample spread over it: its files may be too small to tell."""
-        sample = self._sample
-        if len(sample) >= _FEWEST_PAIRS:
-            if sum(pair.source == pair.target for pair in sample) > 0.9 * len(sample):
-                fault = "both sides hold the same text, as if one file were given twice"
-                raise self._refusal(f"{place}: {fault}")
-            # The identifier need not know the target language to see which side is English.
-            sides = [pair.source for pair in sample], [pair.target for pair in sample]
-            if likelihood(sides[0], "en") < 0.01 and likelihood(sides[1], "en") > 0.99:
-                raise self._refusal(f"{place}: the sides look swapped")
+        """Judge the whole, whose files or sentences may each be too short to tell."""
         if self._wrong > _TOLERATED * self._seen:
-            raise self._refusal(self.first_fault)
-        if whole := self._fault(sample):
-            raise self._refusal(f"{place}: {whole}")
+            raise _refusal(self.first_fault)
+        sources, targets = [p.source for p in self._sample], [p.target for p in self._sample]
+        source, target = other_language(sources, "en"), other_language(targets, self._lang)
+        if len(sources) >= _FEWEST_PAIRS and likelihood(targets, "en") > 0.99:
+            target = "en"  # The identifier need not know the target language to see this.
+        if len(sources) >= _FEWEST_PAIRS and sources == targets:
+            raise _refusal(f"{place}: both sides hold the same text")
+        if source or target:
+            raise _refusal(f"{place}: {self._fault(source, target)}")
 
-    def _fault(self, pairs: list[Pair], passages: int = 100) -> str | None:
-        source = other_language([pair.source for pair in pairs], "en", passages)
-        target = other_language([pair.target for pair in pairs], self._lang, passages)
+    def _fault(self, source: str | None, target: str | None) -> str:
         if target == "en":
             return "the sides look swapped" if source else "both sides look English"
-        if source:
-            return f"the English side looks {language_name(source)}"
-        return target and f"the {language_name(self._lang)} side looks {language_name(target)}"
+        side = "English" if source else language_name(self._lang)
+        return f"the {side} side looks {language_name(str(source or target))}"
 
-    def _refusal(self, fault: str) -> InputError:
-        return InputError(
-            f"{fault}. Check --lang, and give English as `source` or first in `columns`. "
-            "If the text is right, set check_languages = false."
-        )
+
+def _intruder(texts: list[str], lang: str, glance: int) -> str | None:
+    """The commonest other language, if more of the sentences are surely in one than stray in."""
+    texts = [text for text in texts if len(text) >= _SHORTEST]
+    if not any(other_language([text], lang, passages=1) for text in texts[:glance]):
+        return None
+    verdicts = {text: other_language([text], lang, passages=1) for text in texts}
+    votes = Counter(filter(None, verdicts.values()))
+    if votes.total() <= max(_STRAY * len(verdicts), 1):
+        return None
+    # Where the other sentences do not look like `lang` either, the identifier confuses the two.
+    rest = [text for text, other in verdicts.items() if not other]
+    is_clear = votes.total() > 2 * len(rest) or likelihood(rest, lang) > 0.5
+    return votes.most_common(1)[0][0] if is_clear else None
+
+
+def _leans(text: str, intruder: str, lang: str) -> bool:
+    """Whether a sentence of a mixed stretch is ten times as likely in the intruder's language."""
+    return (own := likelihood([text], lang)) < 0.1 and (
+        likelihood([text], intruder) > 10 * own or bool(other_language([text], lang, passages=1))
+    )
+
+
+def _refusal(fault: str) -> InputError:
+    return InputError(
+        f"{fault}. Check --lang, give English as `source` or first in `columns`, and take other "
+        "languages out. If the text is right, set check_languages = false."
+    )
 
 
 class OverlapCheck:
@@ -78,31 +97,24 @@ class OverlapCheck:
     """
 
     def __init__(self) -> None:
-        self._owners: dict[tuple[int, int], frozenset[str]] = {}
+        self._sketches: dict[str, set[int]] = defaultdict(set)
         self._modulus = 1
 
     def add(self, pairs: list[Pair], name: str) -> None:
         """Note that the corpus has these pairs."""
-        owners, owner = self._owners, frozenset([name])
-        for pair in pairs:
-            if (source := crc32(pair.source.encode())) % self._modulus == 0:
-                key = source, crc32(pair.target.encode())
-                owners[key] = owners[key] | owner if key in owners else owner
-        if len(owners) > _SKETCH:
+        hashes = (crc32(f"{pair.source}\t{pair.target}".encode()) for pair in pairs)
+        self._sketches[name].update(each for each in hashes if each % self._modulus == 0)
+        if sum(map(len, self._sketches.values())) > _SKETCH:
             self._modulus *= 2
-            self._owners = {key: of for key, of in owners.items() if key[0] % self._modulus == 0}
+            for sketch in self._sketches.values():
+                sketch -= {each for each in sketch if each % self._modulus}
 
     def finish(self) -> None:
         """Compare the corpora."""
-        sizes: Counter[str] = Counter()
-        shared: Counter[tuple[str, str]] = Counter()
-        for names, count in Counter(self._owners.values()).items():
-            sizes.update(dict.fromkeys(names, count))
-            shared.update(dict.fromkeys(combinations(sorted(names), 2), count))
-        for both, count in shared.items():
-            smaller, larger = sorted(both, key=sizes.__getitem__)
-            are_same = self._modulus == 1 and count == sizes[larger]
-            if are_same or count >= max(0.9 * sizes[smaller], _FEWEST_PAIRS):
+        by_size = sorted(self._sketches.items(), key=lambda item: len(item[1]))
+        for (smaller, few), (larger, many) in combinations(by_size, 2):
+            are_same = self._modulus == 1 and few and few == many
+            if are_same or len(few & many) >= max(0.9 * len(few), _FEWEST_PAIRS):
                 raise InputError(
                     f"The sentence pairs of the corpus {smaller} are also in {larger}, "
                     "so each would count twice. Leave one of the two out."

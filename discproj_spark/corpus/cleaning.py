@@ -11,22 +11,28 @@ from discproj_spark.formats.parallel.settings import Limits
 from discproj_spark.text.normalise import INVISIBLE
 from discproj_spark.text.tokenise import tokeniser, tokeniser_name
 
-_MOSES_ESCAPE = re.compile(r"&(?:amp|apos|quot|lt|gt|#91|#93|#124);|(?<![^ ])@([-,.])@(?![^ ])")
+_ESCAPE = re.compile(r"&#?\w+;|(?<![^ ])@([-,.])@(?![^ ])")  # HTML's, and those of Moses
+_LINE_BREAK = re.compile(r"(?i)<br ?/?>")
 _UNPRINTABLE = re.compile(
     f"\x1b\\[[0-9;]*m|[{INVISIBLE}\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff]"
 )
 _LETTERS = string.ascii_letters.encode()
 # At least as many as the tokeniser finds: Chinese and Japanese count by the character.
 _TOKEN = r"\s*+(?:(?:[^\W\u0e00-\u0eff\u2e80-\u9fff]++|[\u0900-\u0963\u0971-\u0dff])++|\S)"
-_NULL = re.compile(r"[_ ]*NULL[_ ]*|\\N|<?NA>?|#?N/A|NaN|nan|#(NAME\?|VALUE!|REF!)").fullmatch
+# What programs write for no value, and a spreadsheet's errors in any language: #N/A, #WERT!
+_NULL = re.compile(
+    r"[_ <\[(]*(?i:null|none|nil|undefined|n/?a|nan|nat)[_ >\])]*|\\N|Err:\d+|#[^\W\da-z][^\sa-z]+"
+).fullmatch
 
 
 def plain(text: str) -> str:
     """The text with single spaces, composed letters, and no escapes or invisible characters."""
+    if "&" in text or "@" in text:
+        text = _ESCAPE.sub(lambda escape: escape[1] or html.unescape(escape[0]), text)
+    if "<" in text:
+        text = _LINE_BREAK.sub(" ", text)
     if not text.isprintable() or "  " in text:
         text = " ".join(_UNPRINTABLE.sub("", text).split())
-    if "&" in text or "@" in text:
-        text = _MOSES_ESCAPE.sub(lambda escape: escape[1] or html.unescape(escape[0]), text)
     return unicodedata.normalize("NFC", text.strip())
 
 
@@ -37,7 +43,7 @@ def file_tokens(text: str) -> list[str]:
 
 def plain_tokens(text: str) -> str:
     """As `plain`, but with as many tokens as before."""
-    if text.isprintable():
+    if text.isprintable() and "&" not in text and "<" not in text:
         return plain(text)
     return " ".join(plain(token).replace(" ", "\u00a0") or "\ufffd" for token in file_tokens(text))
 

@@ -42,7 +42,8 @@ def reject_drift(rows: Iterator[Record]) -> Iterator[Record]:
 def _scored(rows: Iterator[Record]) -> Iterator[tuple[Record, float]]:
     while block := list(islice(rows, _BLOCK)):
         scores = iter(_scores([row for row in block if isinstance(row, Pair)]))
-        yield from [(row, next(scores) if isinstance(row, Pair) else 0.0) for row in block]
+        for row in block:
+            yield row, next(scores) if isinstance(row, Pair) else 0.0
 
 
 def _scores(pairs: list[Pair]) -> list[float]:

@@ -1,7 +1,8 @@
 """The way of a row: read, joined to its links, made plain, checked, and put in a shard."""
 
 import logging
-from collections import Counter
+import sys
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, islice
 from pathlib import Path
@@ -44,13 +45,6 @@ class Block(NamedTuple):
         """The rows that are left out."""
         return [row for row in self.rows if isinstance(row, Rejection)]
 
-    @property
-    def place(self) -> str:
-        """The files and lines, for a message."""
-        corpus = self.corpus
-        files = f"{corpus.source} and {corpus.target}" if corpus.source else corpus.path
-        return f"{files or corpus.links[0]}, lines {self.rows[0].line} to {self.rows[-1].line}"
-
 
 def read_corpus(
     corpus: Corpus, lang: str, limits: Limits | None = None, told: set[str] | None = None
@@ -65,20 +59,18 @@ def read_corpus(
     elif not corpus.path:
         rows = rows_from_a3(corpus, limits)
     elif (corpus.format or suffix(Path(corpus.path))[1:]) == "tmx":
-        rows = read_tmx(Path(corpus.path), corpus, lang, limits)
+        rows = read_tmx(corpus, lang, limits)
     else:
-        rows = read_tabular(
-            Path(corpus.path), corpus, lang, limits, set() if told is None else told
-        )
+        rows = read_tabular(corpus, lang, limits, set() if told is None else told)
     if corpus.links:
         rows = with_links(rows, corpus, limits)
     return clean_rows(rows, language_code(lang) or lang, limits)
 
 
 def read_shards(
-    corpora: Sequence[Corpus], lang: str, limits: Limits, shard_size: int
+    corpora: Sequence[Corpus], lang: str, limits: Limits, shard_size: int, max_pairs: int = 0
 ) -> Iterator[list[Block]]:
-    """Every row of the `[[corpus]]` tables, checked, a shard at a time and in bounded memory.
+    """The checked rows of the `[[corpus]]` tables, a shard at a time and in bounded memory.
 
     No shard spans two tables, so all its pairs have ready-made links or none has.
     """
@@ -91,24 +83,52 @@ def read_shards(
         listed = ", ".join(path.name for path in unread[:20])
         more = f" and {len(unread) - 20:,} more" if len(unread) > 20 else ""
         log.warning("Not read: %s%s. To read such a file, give it by its own name.", listed, more)
-    overlap = OverlapCheck()
+    overlap, room = OverlapCheck(), max_pairs or sys.maxsize
     for files in expanded:
-        languages = LanguageCheck(lang)
-        slipped: list[Block] = []
-        for shard in _cut(files, lang, limits, shard_size):
-            for block in shard:
-                pairs = block.pairs
+        for shard in _checked(files, lang, limits, shard_size, room):
+            room -= sum(len(block.pairs) for block in shard)
+            for block in shard if len(names) > 1 else ():
                 # Among thousands of documents, two may well be the same.
                 owner = files[0] if len(files) > _MANY_FILES else block.corpus
-                overlap.add(pairs if len(names) > 1 else [], str(owner.name))
-                if block.corpus.check_languages and languages.is_wrong(pairs, block.place):
-                    block.rows[:] = _rejected(block.rows, Reason.LANGUAGE)
-                elif drift := [row for row in block.rejections if row.reason == Reason.DRIFT]:
-                    slipped.append(Block(block.corpus, [drift[0], drift[-1]]))
+                overlap.add(block.pairs, str(owner.name))
             yield shard
-        languages.finish(str(files[0].name) + " and the others" * (len(files) > 1))
-        _warn(languages.first_fault, slipped)
+        if not room:
+            break
     overlap.finish()
+
+
+def _checked(
+    files: list[Corpus], lang: str, limits: Limits, size: int, room: int
+) -> Iterator[list[Block]]:
+    """One table's shards, without pairs in other languages, until `room` pairs are kept."""
+    languages = LanguageCheck(lang)
+    slipped: dict[str, list[int]] = defaultdict(list)
+    for shard in _cut(files, lang, limits, size):
+        for block in shard:
+            corpus, rows = block
+            place = " and ".join(map(str, corpus.files[:2]))
+            if corpus.check_languages and (wrong := languages.wrong_lines(block.pairs, place)):
+                rows[:] = [
+                    Rejection(r.line, Reason.LANGUAGE) if r.line in wrong else r for r in rows
+                ]
+            if len(kept := block.pairs) >= room:
+                rows[:] = [row for row in rows if room and row.line <= kept[room - 1].line]
+            room -= min(len(kept), room)
+            slipped[place] += [row.line for row in block.rejections if row.reason == Reason.DRIFT]
+        yield shard
+        if not room:
+            break
+    languages.finish(str(files[0].name))
+    if fault := languages.first_fault:
+        log.warning("%s. Such pairs are rejected; check_languages = false keeps them.", fault)
+    for place, lines in islice(((p, lines) for p, lines in slipped.items() if lines), 3):
+        log.warning(
+            "%s, lines %d to %d: rejected the stretches in which the sides' lengths stop "
+            "correlating. One side has probably lost a line; check_drift = false keeps them.",
+            place,
+            lines[0],
+            lines[-1],
+        )
 
 
 def _cut(files: list[Corpus], lang: str, limits: Limits, size: int) -> Iterator[list[Block]]:
@@ -146,22 +166,3 @@ def _without_drift(blocks: list[Block]) -> list[Block]:
         return blocks
     rows = reject_drift(chain.from_iterable(block.rows for block in blocks))
     return [Block(block.corpus, list(islice(rows, len(block.rows)))) for block in blocks]
-
-
-def _rejected(rows: list[Record], reason: Reason) -> list[Record]:
-    return [Rejection(row.line, reason) if isinstance(row, Pair) else row for row in rows]
-
-
-def _warn(wrong_language: str, slipped: list[Block]) -> None:
-    if wrong_language:
-        log.warning(
-            "%s. Such pairs are rejected; check_languages = false keeps them.", wrong_language
-        )
-    if slipped:
-        first = [block for block in slipped if block.corpus is slipped[0].corpus]
-        log.warning(
-            "%s%s: rejected the stretches in which the lengths of the two sides stop correlating. "
-            "One side has probably lost a line; check_drift = false keeps them.",
-            Block(first[0].corpus, first[0].rows + first[-1].rows).place,
-            ", and in other files" * (len(first) < len(slipped)),
-        )

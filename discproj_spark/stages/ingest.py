@@ -28,8 +28,8 @@ log = logging.getLogger(__name__)
 
 @stage(
     writes=["pairs", "rejected_pairs"],
-    settings=["corpus", "lang", "lang_tag", "limits", "shard_size"],
-    version=2,
+    settings=["corpus", "lang", "lang_tag", "limits", "shard_size", "max_pairs"],
+    version=3,
 )
 def ingest(job: Job) -> Output:
     """Every line of every corpus, as a pair or as a rejection with its reason."""
@@ -43,9 +43,8 @@ def _shards(job: Job, rejected: list[pa.Table]) -> Iterator[tuple[str, Rows]]:
     config = job.config
     reasons: Counter[str] = Counter()
     lines = 0
-    shards = read_shards(
-        config.corpus, config.lang_tag or config.lang, config.limits, config.shard_size
-    )
+    lang = config.lang_tag or config.lang
+    shards = read_shards(config.corpus, lang, config.limits, config.shard_size, config.max_pairs)
     for number, blocks in enumerate(shards, 1):
         rejections = [
             {"corpus": block.corpus.name, "line": row.line, "reason": row.reason}
@@ -61,7 +60,7 @@ def _shards(job: Job, rejected: list[pa.Table]) -> Iterator[tuple[str, Rows]]:
         if number % _PROGRESS_EVERY == 0:
             log.info("%-16s has read %s lines", "ingest", f"{lines:,}")
     why = "; ".join(f"{count:,} × {reason}" for reason, count in reasons.most_common(3))
-    advice = f" {ALIGN_FIRST}" * (2 * sum(reasons[reason] for reason in _UNALIGNED) > lines)
+    advice = f" {ALIGN_FIRST}" if 2 * sum(reasons[each] for each in _UNALIGNED) > lines else ""
     if lines == reasons.total():
         raise InputError(f"The corpus has no usable sentence pair: {why or 'it is empty'}.{advice}")
     if reasons:

@@ -33,6 +33,8 @@ def shards(*corpora, size=2500):
 
 
 STAY = ("We stay here.", "Wir bleiben hier.")
+RAINS = ("It rains but we go.", "Es regnet aber wir gehen.")
+RAINED = ("We stayed at home because it rained.", "Wir blieben zu Hause, weil es regnete.")
 
 
 @pytest.mark.parametrize(
@@ -46,8 +48,13 @@ STAY = ("We stay here.", "Wir bleiben hier.")
         ("nested.jsonl", 2, {1: ("But the others stayed.", "Aber die anderen blieben.")}),
         ("null-marker.tsv", 3, {1: Reason.MISSING, 2: Reason.MISSING}),
         ("three-letter", 1, {0: ("But we stay.", "Aber wir bleiben.")}),
-        ("line-break.tmx", 1, {0: ("It rains but we go.", "Es regnet aber wir gehen.")}),
+        ("line-break.tmx", 1, {0: RAINS}),
         ("control-character.tmx", 3, {0: STAY, 1: Reason.MALFORMED, 2: STAY}),
+        ("title-columns.tsv", 6, {0: RAINED}),
+        ("instruction.jsonl", 6, {0: RAINED}),
+        ("header-input-output.csv", 6, {0: RAINED}),
+        ("null-words.tsv", 12, dict.fromkeys(range(6, 12), Reason.MISSING)),
+        ("inline-codes.tmx", 4, dict.fromkeys(range(4), RAINS)),
         ("entity.tmx", 3, {1: ("Why not?", "Warum nicht?"), 2: STAY}),
     ],
 )
@@ -62,6 +69,9 @@ def test_each_row_is_read_rightly_or_rejected(rows, name, count, expected):
     ("files", "message"),
     [
         ({"path": "one-text-column.csv"}, "cannot tell the columns.*`columns`"),
+        ({"path": "language-lists.jsonl"}, r"no list. The columns are:\n  1. id: 'row 0'"),
+        ({"path": "nested-turns.json"}, "3. conversation"),
+        ({"source": "s-tags.en", "target": "s-tags.de"}, "is text in tags"),
         ({"path": "job.xlf"}, "is XLIFF"),
         ({"path": "sgml"}, "is SGML"),
         ({"source": "sgml/demo-src.en.sgm", "target": "sgml/demo-ref.de.sgm"}, "is SGML"),
@@ -147,7 +157,7 @@ def test_a_narrow_row_is_kept_only_if_nothing_has_moved(rows, write):
 
 def test_a_wrong_language_stops(rows, write, sample):
     english, german = (side[:30] for side in sample)
-    with pytest.raises(InputError, match=r"the French side looks German\. Check --lang"):
+    with pytest.raises(InputError, match=r"the French side looks German in 30 pairs.*--lang"):
         rows("fr", **save(write, "a", english, german))
     with pytest.raises(InputError, match="the English side looks French"):
         rows(**save(write, "a", FRENCH, german[:3]))
@@ -158,7 +168,7 @@ def test_a_wrong_language_stops(rows, write, sample):
 def test_a_language_that_the_identifier_lacks_is_refused_only_if_swapped(rows, write, sample):
     english, german = (side[:30] for side in sample)
     assert len(rows("gsw", **save(write, "a", english, german))) == 30
-    with pytest.raises(InputError, match="swapped"):
+    with pytest.raises(InputError, match=r"English side looks German.*give English as `source`"):
         rows("gsw", **save(write, "a", german, english))
 
 
@@ -178,7 +188,7 @@ def test_one_swapped_file_among_many_is_rejected(rows, write, sample, caplog):
     found = rows(**documents(write, sample, 20, lambda n, *sides: sides[:: -1 if n == 7 else 1]))
     rejected = {i: row.reason for i, row in enumerate(found) if isinstance(row, Rejection)}
     assert rejected == dict.fromkeys(range(140, 160), Reason.LANGUAGE)
-    assert "007.de, lines 1 to 20: the sides look swapped" in caplog.text
+    assert "007.de: the sides look swapped in 20 pairs between lines 1 and 20" in caplog.text
 
 
 def test_shifted_sides_are_seen_in_small_files(rows, write, sample):

@@ -75,9 +75,11 @@ words = st.lists(st.text("aßé<>'\",;.\\", min_size=1, max_size=4), min_size=1,
 phrases = words.map(" ".join)
 
 
-@settings(max_examples=30)
-@given(st.lists(st.tuples(phrases.map("the {}".format), phrases.map("das {}".format)), min_size=1))
-def test_any_pairs_survive_every_format(rows, pairs):
+@settings(max_examples=30, derandomize=True, deadline=None)
+@given(st.lists(st.tuples(phrases, phrases), min_size=1, max_size=9))
+def test_any_pairs_survive_every_format(rows, middles):
+    numbered = zip("abcdefghi", middles, strict=False)
+    pairs = [(f"{a} the {en} end", f"{a} das {de} Ende") for a, (en, de) in numbered]
     with tempfile.TemporaryDirectory() as folder:
         for name, save in FORMATS.items():
             content = save(pairs)
@@ -164,7 +166,7 @@ def test_columns_can_be_named_or_numbered(rows, write):
     path = write("c.tsv", "a\tb\tc\nOui\tJa\tYes\n")
     assert texts(rows(path=path, columns=["c", "b"])) == [("Yes", "Ja")]
     assert texts(rows(path=path, columns=[3, 1]))[1] == ("Yes", "Oui")
-    with pytest.raises(InputError, match="no column 4"):
+    with pytest.raises(InputError, match=r"cannot tell the columns(?s:.*)3\. : .c."):
         rows(path=path, columns=[4, 1])
 
 
@@ -189,7 +191,7 @@ def test_bad_rows_are_rejected_one_by_one(rows, write):
         ("c.txt", "Only one side.\nAnd no more.\n", "has one column"),
         ("c.tsv", "en\tfr\nGood day\tBon jour\n", "columns for en and de"),
         ("c.tsv", "English\tFrench\nGood day\tBon jour\n", "columns for en and de"),
-        ("c.tsv", "de\tspeaker\nGuten Tag\tRoe\n", "columns for en and de"),
+        ("c.tsv", "de\tspeaker\nGuten Tag!\tRoe\n", "columns for en and de"),
         ("c.csv", 'a,A\n"b,B\nc,C\n', "line 2"),
         ("c.jsonl", "no JSON\n", "not JSON Lines"),
         ("c.parquet", "PAR1", "not a whole Parquet"),

@@ -165,11 +165,10 @@ def test_swapped_or_repeated_files_are_refused(moses, sample):
     english, german = map(lines, sample)
     with pytest.raises(InputError, match=r"look swapped.*check_languages"):
         moses(german, english)
-    for same in (english, german):
-        with pytest.raises(InputError, match="given twice"):
-            moses(same, same)
     with pytest.raises(InputError, match="both sides look English"):
-        moses(english, english.upper())
+        moses(english, english)
+    with pytest.raises(InputError, match="the English side looks German"):
+        moses(german, german)
     assert all(isinstance(row, Pair) for row in moses(german, english, check_languages=False))
     with pytest.raises(InputError, match="look swapped"):
         moses(lines(sample[1][:3]), lines(sample[0][:3]))

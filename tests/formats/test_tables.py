@@ -1,13 +1,14 @@
 import csv
-import io
 import json
-import tempfile
+import random
+import zipfile
 from pathlib import Path
 
+import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+import xlsxwriter
 
+from discproj_spark.errors import InputError
 from discproj_spark.files.streams import read_lines, read_text
 from discproj_spark.formats.tables import ABSENT, Fault, Row, read_table
 
@@ -46,21 +47,117 @@ def test_json_fields_are_named_by_their_path(write, dump):
     assert found.sample[1][0] is ABSENT
 
 
-cells = st.text('aé ,;"\n', max_size=6).map("x{}x".format)
+PIECES = ["a", "é", " ", " ", ",", ";", "|", "\t", '"', '"', "\n", "\r\n", "\rb", "\\", "#", "😀"]
 
 
-@settings(max_examples=60, derandomize=True)
-@given(
-    st.lists(st.lists(cells, min_size=2, max_size=2), min_size=1, max_size=8),
-    st.sampled_from([(",", "t.csv"), (";", "t.csv"), ("\t", "t.tsv")]),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
-)
-def test_what_the_csv_module_writes_reads_back(rows, kind, encoding):
-    text = io.StringIO()
-    csv.writer(text, delimiter=kind[0]).writerows([["id", "text"], *rows])
-    with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, kind[1])).write_bytes(text.getvalue().encode(encoding))
-        assert [row.cells for row in table(path).rows] == rows
+def with_csv(**options):
+    def save(frame, path):
+        with path.open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file, **options).writerows([frame.columns, *frame.to_numpy()])
+
+    return save
+
+
+def with_pandas(**options):
+    return lambda frame, path: frame.to_csv(path, index=False, **options)
+
+
+WRITERS = {
+    "csv.csv": with_csv(),
+    "csv.tsv": with_csv(dialect="excel-tab"),
+    "unix.csv": with_csv(dialect="unix"),
+    "all.tsv": with_csv(delimiter="\t", quoting=csv.QUOTE_ALL),
+    "pandas.csv": with_pandas(),
+    "pandas.tsv.gz": with_pandas(sep="\t"),
+    "semicolons.csv": with_pandas(sep=";", encoding="utf-8-sig"),
+    "pipes.csv": with_pandas(sep="|"),
+    "tabs.csv": with_pandas(sep="\t"),
+    "unicode.txt": with_pandas(sep="\t", encoding="utf-16", lineterminator="\r\n"),
+    "t.jsonl": lambda frame, path: frame.to_json(path, orient="records", lines=True),
+    "t.json": lambda frame, path: frame.to_json(path, orient="records", indent=1),
+    "t.parquet": pd.DataFrame.to_parquet,
+}
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_what_pandas_or_csv_writes_reads_back_cell_for_cell(tmp_path, name):
+    for seed in range(60):
+        chance = random.Random(seed)
+        pieces = chance.sample(PIECES, chance.randint(1, 8))
+        names = chance.sample(["text", "note", "n"], chance.randint(1, 3))
+        names.insert(chance.randint(0, len(names)), "id")
+
+        def cell(column, chance=chance, pieces=pieces):
+            length = chance.choice([0, 1, 3, 10, 600])
+            return "r1" if column == "id" else "".join(chance.choices(pieces, k=length))
+
+        rows = [list(map(cell, names)) for _ in range(chance.randint(1, 6))]
+        WRITERS[name](pd.DataFrame(rows, columns=names), tmp_path / name)
+        found = table(tmp_path / name)
+        assert (found.names, [row.cells for row in found.rows]) == (names, rows), seed
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.tsv"])
+@pytest.mark.parametrize("cell", ["a, b\n\tc\n" * 60_000, 'He said "no".'], ids=["long", "quotes"])
+def test_the_first_quoted_cell_may_come_late(tmp_path, name, cell):
+    rows = [["r", "plain words"]] * 30_000 + [["s", cell], ["t", "more"]]
+    delimiter = "\t" if name == "t.tsv" else ","
+    with_pandas(sep=delimiter)(pd.DataFrame(rows, columns=["id", "text"]), tmp_path / name)
+    assert [row.cells for row in table(tmp_path / name).rows] == rows
+
+
+@pytest.mark.parametrize(("name", "delimiter"), [("t.csv", ","), ("t.tsv", "\t")])
+def test_spark_and_r_escape_quotes_with_a_backslash(write, name, delimiter):
+    saved = f'"id"{delimiter}"text"\n1{delimiter}"He said \\"no\\", twice."\n'
+    assert table(write(name, saved)).sample == [["1", 'He said "no", twice.']]
+
+
+def test_quotes_are_text_in_a_tsv_that_breaks_the_standard(write):
+    texts = ['"We stay.', '"Quite so."', 'He said "no" twice.', 'It rains."']
+    saved = "id\ttext\n" + "".join(f"1\t{text}\n" for text in texts)
+    assert [text for _, text in table(write("t.tsv", saved)).sample] == texts
+
+
+def test_nested_keys_that_are_ids_make_no_columns(write):
+    records = ({"id": n, "votes": {f"user{n}": 1}} for n in range(500))
+    found = table(write("t.jsonl", "\n".join(map(json.dumps, records))))
+    assert found.names == ["id"]
+    assert list(found.rows)[-1] == Row(500, ["499"], None, {"votes.user499": "1"})
+
+
+def workbook(path, **sheets):
+    with xlsxwriter.Workbook(path) as book:
+        for name, cells in sheets.items():
+            sheet = book.add_worksheet(name)
+            for place, value in cells.items():
+                sheet.write(place, value, book.add_format({"bold": True}))
+            if name == "hidden":
+                sheet.hide()
+    return path
+
+
+def test_the_visible_sheet_with_the_header_is_read(tmp_path, caplog):
+    other = {"A1": "id", "A2": "other", "A3": "more"}
+    sheets = {"notes": {"A9": "a note"}, "hidden": other, "data": {"A1": "id", "A2": 7}}
+    assert table(workbook(tmp_path / "t.xlsx", **sheets)).sample == [["7"]]
+    assert "read only the sheet data" in caplog.text
+    with pytest.raises(InputError, match=r"each of the sheets second, data\. Hide all but one"):
+        table(workbook(tmp_path / "t.xlsx", **sheets, second=other))
+
+
+def test_a_far_cell_stops_a_workbook_unless_it_is_only_formatted(tmp_path):
+    cells = {"A1": "id", "A2": 7}
+    assert table(workbook(tmp_path / "t.xlsx", s=cells | {"XFD1048576": None})).sample == [["7"]]
+    with pytest.raises(InputError, match="reaches to XFD900000"):
+        table(workbook(tmp_path / "t.xlsx", s=cells | {"XFD1": "x", "A900000": "x"}))
+
+
+def test_a_workbook_is_held_against_the_limit_on_expansion(tmp_path):
+    path = workbook(tmp_path / "t.xlsx", s={"A1": "id"})
+    with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as book:
+        book.writestr("xl/worksheets/sheet2.xml", b" " * (65 << 20))
+    with pytest.raises(InputError, match="more than 200 times its size"):
+        table(path)
 
 
 @pytest.mark.parametrize(("saved", "opened"), [("utf-8-sig", "utf-8"), ("utf-16", "utf-16")])

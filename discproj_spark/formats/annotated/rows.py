@@ -4,16 +4,16 @@ import logging
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from discproj_spark.errors import InputError
-from discproj_spark.files.streams import LONGEST_LINE
+from discproj_spark.files.streams import LONGEST_LINE, open_bytes
 from discproj_spark.formats.annotated.texts import ENCODING_ADVICE, STDIN, Text, check_encoding
-from discproj_spark.formats.tables import ABSENT, Fault, Table, read_table
+from discproj_spark.formats.tables import ABSENT, Fault, NotText, Table, read_table
 from discproj_spark.text.tokenise import without_surrogates
 
 _NAMED_FAULTS = 10
@@ -59,27 +59,33 @@ class ColumnReader:
 
     def __init__(self, column: str, id_column: str | None, encoding: str) -> None:
         check_encoding(encoding)
-        self._column, self._id_column, self._encoding = column, id_column, encoding
+        self._columns, self._encoding = list(filter(None, [column, id_column])), encoding
         self._rejected = 0
 
     def rows(self, name: str) -> Iterator[TextRow]:
         """The column's cells in a file or in standard input. A null is an empty text."""
-        with _as_file(name) as path:
-            table = self._open(path)
+        with TemporaryDirectory() as folder:
+            table = self._open(_as_file(name, folder))
             if not table.names and not table.sample and next(table.rows, None) is None:
                 return  # Spark writes files with no rows, which name no columns here.
-            column = _index(table, self._column, name)
-            id_column = _index(table, self._id_column, name) if self._id_column else None
+            places = [_index(table, column, name) for column in self._columns]
             for number, row in enumerate(table.rows, 1):
-                text, fault = row.cells[column], row.fault
-                if fault not in (None, Fault.BLANK) and (fault != Fault.NARROW or text is ABSENT):
-                    self._reject(f"{name}, line {row.line}: the row {fault}")
+                text, *ids = cells = [row.cells[place] for place in places]
+                if isinstance(text, NotText):
+                    raise InputError(
+                        f"{name}, row {number}: {self._columns[0]} holds a list, or bytes that are "
+                        "not UTF-8. Give a column with one text a row."
+                    )
+                is_whole = row.fault is Fault.NARROW and all(cell is not ABSENT for cell in cells)
+                if row.fault in (None, Fault.BLANK) or is_whole:
+                    keys: dict[str, int | str | None] = {"row": number}
+                    if ids:
+                        keys["id"] = None if ids[0] is ABSENT else without_surrogates(ids[0])
+                    yield TextRow(number, without_surrogates(text), keys)
                     continue
-                keys: dict[str, int | str | None] = {"row": number}
-                if id_column is not None:
-                    key = row.cells[id_column]
-                    keys["id"] = None if key is ABSENT else without_surrogates(key)
-                yield TextRow(number, without_surrogates(text), keys)
+                self._rejected += 1
+                if self._rejected <= _NAMED_FAULTS:
+                    log.warning("%s, line %d: the row %s.", name, row.line, row.fault)
 
     def check(self) -> None:
         """Stop if any row was rejected. The others are tagged by then."""
@@ -93,23 +99,15 @@ class ColumnReader:
         read = partial(
             read_table,
             path,
-            lambda cells, _: self._column.casefold() in map(str.casefold, cells),
+            lambda cells, _: self._columns[0].casefold() in map(str.casefold, cells),
             encoding=self._encoding,
             longest=16 * LONGEST_LINE,
             advice=ENCODING_ADVICE,
-            verbatim=True,
+            wanted=self._columns,
         )
         table = read()
-        if len(table.names) == 1 and table.delimiter in (",", ";", "|") and path.is_file():
-            # With one column, a comma is text, whether or not the cell is in quotes.
-            alone = read(delimiter=_NO_DELIMITER)
-            return alone if alone.names else table
-        return table
-
-    def _reject(self, cause: str) -> None:
-        self._rejected += 1
-        if self._rejected <= _NAMED_FAULTS:
-            log.warning("%s.", cause)
+        # With one column, a comma is text, whether or not the cell is in quotes.
+        return read(delimiter=_NO_DELIMITER) if table.delimiter and len(table.names) == 1 else table
 
 
 def _index(table: Table, column: str, name: str) -> int:
@@ -126,16 +124,12 @@ def _index(table: Table, column: str, name: str) -> int:
     return found[0]
 
 
-@contextmanager
-def _as_file(name: str) -> Iterator[Path]:
-    """Standard input is copied to a file, whose name tells the table reader its format."""
-    if name != STDIN:
-        yield Path(name)
-        return
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "standard-input")
-        with path.open("w+b") as file:
-            shutil.copyfileobj(sys.stdin.buffer, file)
-            file.seek(0)
-            ending = {b"PAR1": ".parquet", b"PK\3\4": ".xlsx"}.get(file.read(4), ".csv")
-        yield path.rename(path.with_suffix(ending))
+def _as_file(name: str, folder: str) -> Path:
+    """A table is opened more than once, so what comes through a pipe is copied to the folder."""
+    if name != STDIN and Path(name).is_file():
+        return Path(name)
+    copy = Path(folder, "standard-input.csv")
+    source = nullcontext(sys.stdin.buffer) if name == STDIN else open_bytes(Path(name))
+    with source as stream, copy.open("wb") as file:
+        shutil.copyfileobj(stream, file)
+    return copy

@@ -1,125 +1,138 @@
-"""Which row of a table is its header, and which columns hold the two sides."""
+"""Which row of a table is its header, and which columns hold the two sides.
+
+A column is a side if the settings or the header say so, or if it alone holds varied sentences in
+that language. Where that leaves a choice, the user makes it.
+"""
 
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import product
 from pathlib import Path
 
 from discproj_spark.errors import InputError
 from discproj_spark.formats.parallel.settings import Corpus
-from discproj_spark.text.languages import closest_variant, language_code, likelihood, named_language
+from discproj_spark.formats.tables import NotText
+from discproj_spark.text import languages
+from discproj_spark.text.languages import language_code, likelihood, named_language
 
-_ROLES = {
-    "source": "source", "src": "source", "original": "source",
-    "target": "target", "tgt": "target", "trg": "target", "translation": "target",
-}  # fmt: skip
-_GENERIC = re.compile(rf"(?i)(?<![a-z])(text|sentence|segment|{'|'.join(_ROLES)})s?(?![a-z])")
-_NAME = re.compile(r"(?=.*[^\W\d])(\S+ ){0,3}\S*(?<![.,!?])|#|")
-_SHORT_WORD = re.compile(r"[A-Z][a-z]{1,2}")  # "No" and "Ja" are more likely words than codes.
-_SEVERAL_WORDS = re.compile(r"(?![\[{]['\"{]).*?([^\W\d]\S* +\S*[^\W\d]|[\u0e00-\u9fff])")
-_ONE_WORD = re.compile(r"\W*[^\W\d_][^\d_/@]*$")
+_ROLES = "source|src|original|target|tgt|trg|translation"
+_GENERIC = re.compile(rf"(?i)(?<![a-z])(text|sentence|segment|input|output|{_ROLES})s?(?![a-z])")
+_NAME = re.compile(r"(\S+ ){0,3}\S{1,40}(?<![.,!?。？！])")
+_PHRASE = re.compile(r"\W*[^\W\d_][^\d_/@]*")
+# Three words, a word and a full stop, or a script that has no spaces.
+_SENTENCE = re.compile(
+    r"[^\s\d] +[^\s\d]+ +[^\s\d]|[^\s\d] ?[.?!।؟]\W*$|[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]{5}"
+)
 
 Cells = Sequence[str]
 
 
-@lru_cache(maxsize=1024)
-def _label(name: str, lang: str) -> str:
-    """What a column's name says of its text: "de" for "German text", "source" for "src_text"."""
-    rest = _GENERIC.sub("", name).strip(" _.-:#()[]")
-    if not rest.strip("0123456789"):
-        return next(
-            (_ROLES[w.lower()] for w in _GENERIC.findall(name) if w.lower() in _ROLES), "text"
-        )
-    return named_language(rest, lang) or named_language(rest.partition("(")[0], lang) or ""
-
-
 def is_header(cells: Cells, below: Sequence[Cells], lang: str, corpus: Corpus) -> bool:
-    """Whether the row holds only names, and these are known ones or stand above numbers."""
+    """Whether the row has the names that are set, or names in place of the sentences below it."""
     if given := [column for column in corpus.columns or () if isinstance(column, str)]:
         return set(given) <= set(cells)
-    filled = [cell for cell in cells if cell]
-    if len(filled) < 2 or not all(len(cell) < 40 and _NAME.fullmatch(cell) for cell in cells):
+    others = [row for row in below if row != cells]
+    headed = list(zip(cells, _columns(others, len(cells)), strict=True))
+    if any(cell in column and not cell.isdigit() for cell, column in headed):
         return False
-    # A language that the next row names too is metadata, and "German | Deutsch" is a translation.
-    known = {cell: _label(cell, lang) for cell in filled if not (below and cell in below[0])}
-    if {"en", language_code(lang)} <= set(map(language_code, known.values())):
-        return True
-    labels = [label for cell, label in known.items() if label and not _SHORT_WORD.fullmatch(cell)]
-    if len(set(labels)) > 1 or labels.count("text") > 1:
-        return True
-    if len(labels) == 1 and (len(filled) > 2 or labels[0] in ("en", language_code(lang))):
-        return True
-    columns = zip(cells, *(row for row in below if len(row) == len(cells)), strict=True)
-    return max(cell.count(" ") for cell in cells) < 2 and any(
-        name and rest and _are_numbers(rest) and not _are_numbers([name]) for name, *rest in columns
-    )
+    names = [cell for cell, column in headed if _NAME.fullmatch(cell) and _are_sentences(column)]
+    known, *known_below = (sum(bool(_label(c, lang)) for c in row) for row in [cells, *below[:1]])
+    if known > 1:
+        return len(names) > 1 or sum(_are_sentences([cell]) for cell in cells) < 2
+    # Unknown names may also be a title above the header, or the first pair: a short heading.
+    names = [name for name in names if _label(name, lang) or not _are_sentences([name])]
+    has_values = any(re.search(r"^\d|/", cell) for cell in cells) and not "".join(cells).isdigit()
+    if len(names) + known < 2 or has_values or sum(known_below) > 1:
+        return False
+    odds = [likelihood([name], lang) / (likelihood([name], "en") + 1e-9) for name in names]
+    return bool(known) or len(names) > 2 or not (min(odds) < 1 and max(odds) > 5)
 
 
-def text_columns(
-    names: Cells, sample: Sequence[Cells], lang: str, corpus: Corpus
-) -> tuple[int, int]:
-    """The English column and the target's: by the setting, by their names, or by their words."""
-    columns = [[cell for cell in column if cell.strip()] for column in zip(*sample, strict=True)]
+def text_columns(names: Cells, rows: Sequence[Cells], lang: str, corpus: Corpus) -> tuple[int, int]:
+    """The English column and the target's."""
+    columns = _columns(rows, len(names or rows[0]))
+    names = names or [""] * len(columns)
     if corpus.columns:
-        width = max(len(names), len(columns))
-        first, second = (_given(column, names, width, corpus) for column in corpus.columns)
-        return first, second
-    prose = [i for i, cells in enumerate(columns) if _mostly(_SEVERAL_WORDS, cells)]
-    words = [i for i, cells in enumerate(columns) if i in prose or _mostly(_ONE_WORD, cells)]
-    labels = [
-        "" if columns and columns[i] and i not in words else _label(name, lang)
-        for i, name in enumerate(names)
-    ]
-    english, other = (closest_variant(wanted, tuple(labels)) for wanted in ("en", lang))
-    if english is not None and other is not None:
-        return english, other
-    if (named := english if other is None else other) is not None:
-        rest = [i for i in prose if labels[i] in ("", "text", "source", "target")]
-        if rest := [i for i in rest if labels[i]] or rest:
-            found = _first_in("en" if english is None else lang, rest, columns)
-            return (found, named) if english is None else (named, found)
+        english, other = (_given(column, names) for column in corpus.columns)
+        fits = list(product(english, other))
     else:
-        roles = [labels.index(role) for role in ("source", "target") if role in labels]
-        candidates = roles if len(roles) == 2 else prose if len(prose) > 1 else words
-        if len(candidates) > 1:
-            return _identified(candidates, columns, lang, corpus)
+        fits = _possible_sides(names, columns, lang, corpus)
+    if len(fits) == 1 and not any(_are_lists(columns[i]) for i in fits[0]):
+        return fits[0]
+    shown = [f"{i + 1}. {name}: {''.join(columns[i][:1])[:60]!r}" for i, name in enumerate(names)]
     raise InputError(
-        f"{corpus.path}: cannot tell the columns for en and {lang} among "
-        f"{', '.join(names) or f'its {len(columns)}'}. Check --lang, or set the corpus's `columns`."
+        f"{corpus.path}: cannot tell the columns for en and {lang}. Check --lang, or give their "
+        "names or numbers, English first, as `columns`: --set 'corpus.columns=[1,2]'. Each must "
+        "hold one text a row, and no list. The columns are:\n  " + "\n  ".join(shown[:20])
     )
 
 
-def _given(column: str | int, names: Cells, width: int, corpus: Corpus) -> int:
-    if isinstance(column, int) and 1 <= column <= width:
-        return column - 1
-    for known in (list(names), [name.rpartition(".")[2] for name in names]):
-        if known.count(column) == 1:  # type: ignore[arg-type]
-            return known.index(column)  # type: ignore[arg-type]
-    raise InputError(
-        f"{corpus.path} has no column {column!r}. Set `columns` to two of "
-        f"{', '.join(names) or f'the numbers from 1 to {width}'}."
-    )
+def _given(column: str | int, names: Cells) -> list[int]:
+    """The columns that a setting may mean. A nested field may go by the last part of its name."""
+    exact = [i for i, name in enumerate(names) if column in (name, i + 1)]
+    return exact or [i for i, name in enumerate(names) if name.endswith(f".{column}")]
 
 
-def _are_numbers(cells: Cells) -> bool:
-    return all(re.fullmatch(r"\S*\d\S*", cell.strip()) for cell in cells)
+def _possible_sides(
+    names: Cells, columns: Sequence[Cells], lang: str, corpus: Corpus
+) -> list[tuple[int, int]]:
+    """Each choice of two columns that the header and the text allow."""
+    texts = [i for i, cells in enumerate(columns) if _are_words(cells)]
+    labels = tuple(_label(name, lang) if i in texts else "" for i, name in enumerate(names))
+    english, other = (languages.closest_variant(wanted, labels) for wanted in ("en", lang))
+    if english is not None and other is not None:
+        return [(english, other)]
+    # Titles, instructions and licences begin alike in most rows.
+    variety = {i: len({re.sub(r"\d", "", c[:30])[:12] for c in columns[i]}) - 1 for i in texts}
+    pool = [i for i in texts if columns[i] and 4 * variety[i] >= max(variety.values())]
+    if names != ["", ""]:  # Two bare columns may hold words and phrases.
+        pool = [i for i in pool if _are_sentences(columns[i])] or pool
+    if any(_are_lists(columns[i]) for i in pool):
+        return []
+    if named := [i for i in (english, other) if i is not None]:
+        pool = [i for i in pool if not language_code(labels[i])]
+    roles = [i for i in pool if labels[i] == "(role)"]
+    pool = named + (roles if len(named + roles) > 1 else pool)
+
+    def may_be(i: int, wanted: str, rival: str) -> bool:
+        if len(pool) > 2 and languages.other_language(columns[i], wanted, passages=10):
+            return False  # With only two columns, the check of languages says more.
+        return likelihood(columns[i], rival) < 0.5
+
+    sources = [english] if english is not None else [i for i in pool if may_be(i, "en", lang)]
+    targets = [other] if other is not None else [i for i in pool if may_be(i, lang, "en")]
+    fits = [(a, b) for a, b in product(sources, targets) if a != b]
+    if len(fits) == len(pool) == 2:  # There is too little text to tell which is which.
+        return fits[1:] if f"{language_code(lang)}-en" in Path(str(corpus.path)).name else fits[:1]
+    return fits
 
 
-def _mostly(pattern: re.Pattern[str], cells: Cells) -> bool:
-    return 2 * sum(bool(pattern.match(cell[:200])) for cell in cells) > len(cells)
+@lru_cache(maxsize=1024)
+def _label(name: str, lang: str) -> str:
+    """What a name says: "de" for "German text", "(role)" for "src", "(text)" for "German title"."""
+    if not _NAME.fullmatch(name):
+        return ""
+    rest = _GENERIC.sub("", name).strip(" _.-:#()[]")
+    if _GENERIC.search(name) and len(rest.strip("0123456789")) < 2:
+        return "(role)" if re.search(f"(?i){_ROLES}", name) else "(text)"
+    tag = named_language(rest, lang) or ""
+    first, *more = re.split(r"(?<=\w{4})[ _.](?!\()", rest)
+    return "(text)" if more and tag == named_language(first, lang) else tag
 
 
-def _first_in(lang: str, candidates: list[int], columns: Sequence[Cells]) -> int:
-    """The first candidate that looks like the language, or else the first."""
-    fitting = (i for i in candidates if len(candidates) == 1 or likelihood(columns[i], lang) > 0.5)
-    return next(fitting, candidates[0])
+def _columns(rows: Sequence[Cells], width: int) -> list[Cells]:
+    """The filled cells of each column."""
+    return [[row[i] for row in rows if i < len(row) and row[i].strip()] for i in range(width)]
 
 
-def _identified(
-    candidates: list[int], columns: Sequence[Cells], lang: str, corpus: Corpus
-) -> tuple[int, int]:
-    """Where the identifier is unsure, a "de-en" in the file's name decides, and then the order."""
-    if f"{language_code(lang)}-en" in Path(corpus.path or "").name:
-        candidates = [candidates[1], candidates[0], *candidates[2:]]
-    english = _first_in("en", candidates, columns)
-    return english, _first_in(lang, [i for i in candidates if i != english], columns)
+def _are_sentences(cells: Cells) -> bool:
+    return 4 * sum(bool(_SENTENCE.search(cell[:200])) for cell in cells) >= len(cells) > 0
+
+
+def _are_words(cells: Cells) -> bool:
+    return _are_sentences(cells) or 2 * sum(bool(_PHRASE.fullmatch(c)) for c in cells) >= len(cells)
+
+
+def _are_lists(cells: Cells) -> bool:
+    return any(isinstance(cell, NotText) for cell in cells[:1])

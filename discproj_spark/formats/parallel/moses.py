@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, islice, zip_longest
 
 from discproj_spark.errors import InputError
+from discproj_spark.formats.parallel.foreign import refuse_foreign
 from discproj_spark.formats.parallel.records import ALIGN_FIRST, Pair, Reason, Record, Rejection
 from discproj_spark.formats.parallel.settings import Corpus, Limits
 
@@ -14,36 +15,15 @@ MARKUP = re.compile(
 )
 """A line of Europarl's or IWSLT's tags."""
 
-_OTHER_FORMATS = {
-    "TMX": r"<tmx\b",
-    "XLIFF": r"<xliff\b",
-    "SGML": r"^\s*<(srcset|refset|tstset|mteval|seg)\b",
-    "XML or HTML": r"\A\s*<(\?xml|!DOCTYPE|html)",
-    "a subtitle file": r"^[\d:,.]+ --> [\d:,.]+",
-    "a gettext catalogue": r'^msgid "',
-}
-_OTHER_FORMAT = re.compile("|".join(_OTHER_FORMATS.values()), re.MULTILINE)
-
 _ATTRIBUTE = re.compile(r'(\w+)=(?:"([^"]*)"|([^\s>]+))')
 _KEYS = {"NAME": "speaker", "LANGUAGE": "original_language", "AFFILIATION": "affiliation"}
-
-
-def refuse_other_formats(path: str, first_lines: list[str]) -> None:
-    """Stop at a file whose lines are no sentences, though they would pass for them."""
-    if _OTHER_FORMAT.search(head := "\n".join(first_lines)):
-        name = next(name for name, sign in _OTHER_FORMATS.items() if re.search(sign, head, re.M))
-        if name == "TMX":
-            raise InputError(f'{path} is TMX. Give it as `path`, with format = "tmx".')
-        raise InputError(
-            f"{path} is {name}, which discproj does not read. Convert it to TMX, to a table, "
-            "or to two files with one sentence a line."
-        )
 
 
 def plain_lines(path: str, corpus: Corpus, limits: Limits) -> Iterator[str]:
     """The lines of one side."""
     lines = corpus.lines(path, limits, limits.characters)
-    refuse_other_formats(path, head := list(islice(lines, 20)))
+    head = list(islice(lines, 100))
+    refuse_foreign(path, [line for line in head if not MARKUP.match(line)])
     return chain(head, lines)
 
 

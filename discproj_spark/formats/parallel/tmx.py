@@ -21,14 +21,15 @@ from discproj_spark.text.languages import closest_variant
 
 _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _CODES = ("bpt", "ept", "it", "ph", "ut")
+_PAIRED = ("bpt", "ept", "it", "bx", "ex", "g", "hi")
 _BREAK = re.compile(r"(?i)\b(lb|pb|br|break|tab|p|li|par|line|nbsp)\b|\\[nrt]\b|[\n\t]")
 _UNIT = re.compile(r"(?s)<!--.*?(?:-->|\Z)|<tu[\s>].*?(?:</tu\s*>|(?=<tu[\s>])|\Z)")
 
 
-def read_tmx(path: Path, corpus: Corpus, lang: str, limits: Limits) -> Iterator[Record]:
+def read_tmx(corpus: Corpus, lang: str, limits: Limits) -> Iterator[Record]:
     """A record for each translation unit."""
     parser = etree.XMLParser(remove_comments=True, **SAFE_XML)
-    for number, text in enumerate(_units(path, corpus, limits), 1):
+    for number, text in enumerate(_units(Path(str(corpus.path)), corpus, limits), 1):
         try:
             unit = etree.fromstring(re.sub(r"&(\w+);", _html_entity, text), parser)
         except etree.XMLSyntaxError:
@@ -50,7 +51,8 @@ def _units(path: Path, corpus: Corpus, limits: Limits) -> Iterator[str]:
             for found in _UNIT.finditer(text):
                 if found.end() < len(text):  # Else it may go on in the next chunk.
                     done = found.end()
-                    yield from [found[0]] * found[0].startswith("<tu")
+                    if found[0].startswith("<tu"):
+                        yield found[0]
             if len(rest := text[done:]) > 4 * LONGEST_LINE:
                 break
     if "</tmx>" not in rest:
@@ -62,9 +64,11 @@ def _html_entity(entity: re.Match[str]) -> str:
 
 
 def _record(number: int, unit: Any, lang: str) -> Record:
-    for code in unit.iter(*_CODES):
-        is_between_words = code.tag == "ph" and not code.text and (code.tail or "")[:1].isalnum()
-        if is_between_words or _BREAK.search(f"{code.get('type', '')} {code.text or ''}"):
+    for code in unit.iterfind("tuv/seg//*"):
+        # A code that stands alone parts the words beside it. A paired one may sit inside a word.
+        is_alone = code.tag not in _PAIRED and (code.tag in _CODES or not code.text)
+        is_break = code.tag in _CODES and _BREAK.search(f"{code.get('type')} {code.text}")
+        if is_break or (is_alone and not re.match(r"[.,;:!?)]", code.tail or "")):
             code.tail = f" {code.tail or ''}"
     etree.strip_elements(unit, *_CODES, with_tail=False)
     variants = unit.findall("tuv[seg]")

@@ -1,117 +1,117 @@
-"""Splitting delimited text into cells, whether a script or a spreadsheet wrote it.
+"""Delimited text: RFC 4180, read by `csv`, or plain lines in which a quotation mark is text.
 
-The `csv` module reads commas and semicolons. It cannot read tabs: in most tab-separated corpora
-a quotation mark is text, and one that is never closed would swallow the lines below it.
+Both are called TSV: pandas and spreadsheets write the first, and corpora come as the second.
 """
 
 import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from statistics import mode
+from contextlib import suppress
+from itertools import chain, islice
 
 from discproj_spark.errors import InputError
-from discproj_spark.formats.tables.rows import Fault, Row
+from discproj_spark.formats.tables.rows import SAMPLE, Fault, Row, widths
 
-_CELL_LINES = 50
-_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
-_UNCLOSED = re.compile(r'"(?:[^"]|"")*+')
-_STRAY_RETURN = re.compile(r"\r(?!\r?$)")
-_CELL = re.compile(r'(?<![^\t])("(?:[^"]|"")*+"|[^\t]*)(?![^\t])')  # It may quote a tab.
+LONGEST_CELL = 16 << 20
+_AHEAD = 1 << 18
+_RETURN = "\ud800"  # Stands in for a return inside a line, at which `csv` would end the row.
 
 
-def find_delimiter(lines: list[str], format: str | None) -> str:
-    """The first delimiter that half the lines have. Prose has commas, so those need more proof."""
-    if format == "tsv" and any("\t" in line for line in lines):
-        return "\t"
+def look_ahead(lines: Iterator[str]) -> list[str]:
+    """The next quarter of a million characters, by which a dialect is told."""
+    head, size = [], 0
+    while size < _AHEAD and (line := next(lines, None)) is not None:
+        head.append(line)
+        size += len(line) + 1
+    return head
+
+
+def find_delimiter(head: list[str], format: str | None) -> str:
+    """The delimiter under which the most rows have one width. Commas in prose need more proof."""
+    text = "\n".join(head[:SAMPLE])
+    usual = "," if format == "csv" else "\t"
+    if format == "tsv" and usual in text:
+        return usual
+    shares = {d: _regular_share(head, d) if d in text else 0 for d in ("\t", "|||", ",", ";", "|")}
     for delimiter in ("\t", "|||"):
-        if 2 * sum(delimiter in line for line in lines) >= len(lines):
+        if format != "csv" and shares[delimiter] >= 0.5:
             return delimiter
-    unquoted = [line for line in _QUOTED.sub("x", "\n".join(lines)).split("\n") if line]
-
-    def regular_rows(delimiter: str) -> int:
-        widths = Counter(line.count(delimiter) for line in unquoted if delimiter in line)
-        return max(widths.values(), default=0)
-
-    def evidence(delimiter: str) -> int:
-        unspaced = re.compile(re.escape(delimiter) + r"\w")
-        return regular_rows(delimiter) + sum(bool(unspaced.search(line)) for line in unquoted)
-
-    best = max(";,|", key=evidence)
-    if format == "csv":
-        return best if 2 * regular_rows(best) >= len(unquoted) else max(",;", key=evidence)
-    return best if regular_rows(best) > 0.9 * len(unquoted) > 1 else "\t"
+    # Of two that do as well, the one that spaces follow, or that quotes enclose, is punctuation.
+    best = max(shares, key=lambda d: (shares[d], 2 * text.count(f'{d}"') - text.count(f"{d} ")))
+    return best if shares[best] > (0 if format else 0.9) else usual
 
 
-def csv_rows(
-    lines: Iterable[str], delimiter: str, name: str, longest: int, is_padded: bool
-) -> Iterator[Row]:
-    """The rows of RFC 4180. In a padded file, the spaces after a delimiter belong to it."""
-    csv.field_size_limit(max(csv.field_size_limit(), longest + 3))
-    ended = ((_STRAY_RETURN.sub(" ", line) if "\r" in line else line) + "\n" for line in lines)
-    reader = csv.reader(ended, delimiter=delimiter, skipinitialspace=is_padded, strict=True)
-    start = 1
+def _regular_share(head: list[str], delimiter: str) -> float:
+    rows: list[Row] = []
+    with suppress(InputError):  # It is raised again if this delimiter is chosen.
+        rows.extend(islice(delimited_rows(iter(head), delimiter, "", LONGEST_CELL), SAMPLE))
+    found = widths(rows)
+    return max(Counter(n for n in found if n > 1).values(), default=0) / max(len(found), 2)
+
+
+def delimited_rows(lines: Iterator[str], delimiter: str, name: str, longest: int) -> Iterator[Row]:
+    """The rows. Outside CSV, quotes are text unless those of the file follow RFC 4180."""
+
+    def plain(number: int, line: str) -> Row:
+        fault = Fault.LONG if len(line) > longest else None
+        return Row(number, line.rstrip("\r").split(delimiter), fault)
+
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
+    is_csv = delimiter in (",", ";")
+    for number, line in enumerate(lines, 1):
+        if is_csv or ('"' in line and delimiter != "|||"):
+            break
+        yield plain(number, line)
+    else:
+        return
+    head = look_ahead(chain([line], lines))
+    rest: Iterator[str] = chain(head, lines)
+    is_padded = all(each.partition(delimiter)[2][:1] in " " for each in head)
+    if not _is_quoted(head, delimiter, longest):
+        if _is_quoted(list(_doubled(head)), delimiter, longest):
+            rest = _doubled(rest)
+        elif not is_csv:
+            yield from (plain(*numbered) for numbered in enumerate(rest, number))
+            return
+    reader = csv.reader(
+        _ended(rest, longest), delimiter=delimiter, skipinitialspace=is_padded, strict=True
+    )
+    start = number
     try:
         for cells in reader:
-            too_long = sum(map(len, cells)) + len(cells) > longest
-            yield Row(start, cells, Fault.LONG if too_long else None)
-            start = reader.line_num + 1
+            if _RETURN in (text := delimiter.join(cells)):
+                cells = [cell.replace(_RETURN, "\r") for cell in cells]
+            yield Row(start, cells, Fault.LONG if len(text) > longest else None)
+            start = number + reader.line_num
     except csv.Error as error:
         raise InputError(
-            f"{name}, line {start}: {error}. Close the quotes, or save the file with tabs."
+            f"{name}, line {start}: a cell opens with a quotation mark and does not end with one. "
+            "Put the whole cell in quotes, and double those inside it."
         ) from error
 
 
-def tabbed_rows(
-    lines: Iterable[str], delimiter: str, sample: list[str], longest: int
-) -> Iterator[Row]:
-    """The rows. Quotes are text, unless a spreadsheet had cause to add them."""
-    width = mode([line.count(delimiter) + 1 for line in sample if delimiter in line] or [1])
-    always = _quotes_as_csv(
-        [c for row in _joined(sample, delimiter, width) for c in row.split("\t")]
-    )
-    number = 1
-    for saved in _joined(lines, delimiter, width):
-        record = saved.rstrip("\r")
-        row = Row(number, record.split(delimiter), Fault.LONG if len(record) > longest else None)
-        number += 1
-        if '"' in record:
-            if len(row.cells) > width and len(cells := _CELL.findall(record)) == width:
-                row.cells = cells
-            row.cells = [_unquoted(cell, always) for cell in row.cells]
-            number += record.count("\n")
-        yield row
+def _is_quoted(head: list[str], delimiter: str, longest: int) -> bool:
+    """Whether each quotation mark opens a cell, closes one, or is doubled."""
+    other = f'[^"\r{re.escape(delimiter)}]'
+    if any(map(re.compile(f'"(?<={other}"){other}').search, head)):
+        return False
+    reader = csv.reader(_ended(head, longest), delimiter=delimiter, strict=True)
+    try:
+        list(reader)
+    except csv.Error:  # The last cell may go on past the lines at hand.
+        return reader.line_num == len(head) and len("\n".join(head)) + 1 >= _AHEAD
+    return True
 
 
-def _joined(lines: Iterable[str], delimiter: str, width: int) -> Iterator[str]:
-    """The lines, joined where a quoted cell spans several and they make one row only together."""
-    held: list[str] = []
+def _doubled(lines: Iterable[str]) -> Iterator[str]:
+    """Spark and R write a quotation mark in a quoted cell with a backslash before it."""
+    return (line.replace('\\"', '""') for line in lines)
+
+
+def _ended(lines: Iterable[str], longest: int) -> Iterator[str]:
+    """The lines for `csv`. One that is too long has been cut, and has lost its closing quote."""
     for line in lines:
-        if held:
-            cells = (record := "\n".join([*held, line]).rstrip("\r")).split(delimiter)
-            if len(cells) <= width and _UNCLOSED.fullmatch(cells[-1]) and len(held) < _CELL_LINES:
-                held.append(line)
-                continue
-            whole = len(cells) == width and all(_QUOTED.fullmatch(c) for c in cells if "\n" in c)
-            yield from [record] if whole else held
-            held = []
-            if whole:
-                continue
-        if '"' in line and _UNCLOSED.fullmatch(line.rpartition(delimiter)[2]):
-            held = [line]
-        else:
-            yield line
-    yield from held
-
-
-def _quotes_as_csv(cells: list[str]) -> bool:
-    """Whether the writer quotes all text, or, as Excel does, all text with a comma."""
-    groups = ([c for c in cells if re.search(mark, c)] for mark in (r"[^\d.]", ","))
-    return any(len(group) > 2 and all(map(_QUOTED.fullmatch, group)) for group in groups)
-
-
-def _unquoted(cell: str, always: bool) -> str:
-    found = _QUOTED.fullmatch(cell)
-    if found and (always or re.search('[\t\n"]', found[1])):
-        return found[1].replace('""', '"')
-    return cell
+        if "\r" in line.rstrip("\r"):
+            line = re.sub(r"\r(?!\r*$)", _RETURN, line)
+        yield (line if len(line) <= longest else line.replace('"', "'")) + "\n"
