@@ -1,10 +1,15 @@
 """`count_column`, against counts made by eye."""
 
+from pathlib import Path
+
+import nbformat
 import pandas as pd
 import pytest
+from nbclient import NotebookClient
 
 import discproj_spark
 from discproj_spark.errors import InputError
+from discproj_spark.models.storage import save_model
 from support import english_rules
 
 TEXTS = ["If it rains, we stay in. If not, we go because we can.", None, "Cats and dogs!"]
@@ -46,3 +51,22 @@ def test_spark_gives_the_same_rows(spark, tagger):
 def test_a_wrong_key_or_a_taken_name_stops(tagger, by, message):
     with pytest.raises(InputError, match=message):
         discproj_spark.count_column(pd.DataFrame({"body": [""], "count": [1]}), "body", tagger, by)
+
+
+def test_the_notebook_compares_two_folders(tmp_path, monkeypatch):
+    """Each text has ten words. One group has a "because" in every text, and one in half of them."""
+    with_one, without = "We stayed at home all day because it was raining.", "A b c d e f g h i j."
+    for group, texts in {"a": [with_one, without] * 20, "b": [with_one] * 40}.items():
+        (tmp_path / group).mkdir()
+        for number, text in enumerate(texts):
+            (tmp_path / group / f"{number}.txt").write_text(text)
+    save_model(english_rules(), tmp_path / "model", "")
+    monkeypatch.setenv("DISCPROJ_TEXTS", str(tmp_path))
+    monkeypatch.setenv("DISCPROJ_MODEL", str(tmp_path / "model"))
+    notebook = nbformat.read(Path(__file__).parents[1] / "notebooks" / "5-two-groups.ipynb", 4)
+    notebook.cells.append(nbformat.v4.new_code_cell('print(*result.loc["b less a", "all"])'))
+    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    printed = list(map(float, notebook.cells[-1].outputs[0].text.split()))
+    margin = 196 * (0.25 / 40) ** 0.5  # the binomial interval of a half
+    assert printed == pytest.approx([50, 50 - margin, 50 + margin], abs=2.5)
+    assert (tmp_path / "two-groups.pdf").read_bytes().startswith(b"%PDF")

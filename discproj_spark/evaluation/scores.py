@@ -21,7 +21,6 @@ from discproj_spark.text.connective import AnnotatedText, Annotation
 from discproj_spark.text.document import Span
 from discproj_spark.text.phrase import GAP
 
-LEVELS = (1, 2, 3)
 _CONTEXT = 80
 
 
@@ -86,6 +85,16 @@ class _Outcome(NamedTuple):
     gold: Annotation | None
     tagged: Annotation | None
 
+    def f1(self) -> Count:
+        tagged, gold = bool(self.tagged), bool(self.gold)
+        return Count(self.document, 2 * (tagged and gold), tagged + gold)
+
+    def sense(self, level: int = 2) -> Count:
+        """It counts only if the connective was found, and the gold gives it a sense."""
+        if not (self.gold and self.tagged and self.gold.senses):
+            return Count(self.document, 0, 0)
+        return Count(self.document, sense_agrees(self.tagged.senses, self.gold.senses, level), 1)
+
 
 def evaluate(model: Model, gold: Sequence[AnnotatedText], *, seed: int = 0) -> Scores:
     """Tag the gold's raw text as `discproj tag` does, and score the result."""
@@ -134,19 +143,7 @@ def compare(
         )
         return paired_difference(one, other, seed)
 
-    return {"f1": difference(_f1_count), "sense2": difference(_sense_count)}
-
-
-def _f1_count(outcome: _Outcome) -> Count:
-    tagged, gold = bool(outcome.tagged), bool(outcome.gold)
-    return Count(outcome.document, 2 * (tagged and gold), tagged + gold)
-
-
-def _sense_count(outcome: _Outcome) -> Count:
-    document, _, _, gold, tagged = outcome
-    if not (gold and tagged and gold.senses):
-        return Count(document, 0, 0)
-    return Count(document, sense_agrees(tagged.senses, gold.senses, 2), 1)
+    return {"f1": difference(_Outcome.f1), "sense2": difference(_Outcome.sense)}
 
 
 def _senses_of_gold(model: Model, block: Block, text: AnnotatedText) -> list[Annotation]:
@@ -182,7 +179,7 @@ def _detection(outcomes: Sequence[_Outcome], seed: int) -> Detection:
     return Detection(
         precision=percentage([Count(d, t and g, t) for d, t, g in marks], seed),
         recall=percentage([Count(d, t and g, g) for d, t, g in marks], seed),
-        f1=percentage(list(map(_f1_count, outcomes)), seed),
+        f1=percentage([each.f1() for each in outcomes], seed),
         correct=sum(t and g for _, t, g in marks),
         tagged=sum(t for _, t, _ in marks),
         gold=sum(g for _, _, g in marks),
@@ -190,17 +187,10 @@ def _detection(outcomes: Sequence[_Outcome], seed: int) -> Detection:
 
 
 def _sense_accuracies(outcomes: Sequence[_Outcome], seed: int) -> dict[int, Estimate]:
-    senses = [
-        (document, tagged.senses, gold.senses)
-        for document, _, _, gold, tagged in outcomes
-        if gold and tagged and gold.senses
-    ]
-    if not any(tagged for _, tagged, _ in senses):
+    judged = [each for each in outcomes if each.sense().denominator]
+    if not any(each.tagged and each.tagged.senses for each in judged):
         return {}
-    return {
-        level: percentage([Count(d, sense_agrees(t, g, level), 1) for d, t, g in senses], seed)
-        for level in LEVELS
-    }
+    return {level: percentage([each.sense(level) for each in judged], seed) for level in (1, 2, 3)}
 
 
 def _argument_overlap(outcomes: Sequence[_Outcome], name: str, seed: int) -> Estimate | None:
@@ -213,13 +203,10 @@ def _argument_overlap(outcomes: Sequence[_Outcome], name: str, seed: int) -> Est
 
 
 def _errors(outcomes: Iterable[_Outcome]) -> Iterator[Error]:
-    for _, text, spans, gold, tagged in outcomes:
-        gold_senses, senses = gold.senses if gold else (), tagged.senses if tagged else ()
-        if (
-            gold
-            and tagged
-            and (not gold_senses or not senses or sense_agrees(senses, gold_senses, 2))
-        ):
+    for outcome in outcomes:
+        _, text, spans, gold, tagged = outcome
+        sense = outcome.sense()
+        if gold and tagged and (not tagged.senses or sense.numerator == sense.denominator):
             continue
         start = max(spans[0][0] - _CONTEXT, 0)
         yield Error(
@@ -229,7 +216,7 @@ def _errors(outcomes: Iterable[_Outcome]) -> Iterator[Error]:
             spans=spans,
             context=re.sub(r"\s", " ", text.text[start : spans[-1][1] + _CONTEXT]),
             context_spans=tuple((a - start, b - start) for a, b in spans),
-            gold_senses=gold_senses,
-            sense=senses[0] if senses else None,
+            gold_senses=gold.senses if gold else (),
+            sense=tagged.senses[0] if tagged and tagged.senses else None,
             probability=tagged.probability if tagged else None,
         )

@@ -109,9 +109,9 @@ def read_brat(path: Path) -> AnnotatedText:
     """An `.ann` file with the `.txt` beside it. A sense's span counts with or without an event."""
     if not (text_file := plain_name(path).with_suffix(".txt")).is_file():
         raise InputError(f"{path} has offsets but no text. Put {text_file.name} beside it.")
-    saved = read_text(path).removeprefix("\ufeff")
+    saved = re.sub(r"\r\n?", "\n", read_text(path).removeprefix("\ufeff"))
     bounds, roles = {}, {}
-    for number, line in enumerate(map(str.strip, re.split(r"\r\n?|\n", saved)), 1):
+    for number, line in enumerate(map(str.strip, saved.split("\n")), 1):
         if found := _TEXT_BOUND.fullmatch(line):
             spans = [(int(a), int(b)) for a, b in re.findall(r"(\d+) +(\d+)", found[3])]
             bounds[found[1]] = (number, found[2], spans, found[4])
