@@ -1,4 +1,4 @@
-"""Word overlap of the arguments of gold connectives, with a parser, by class, and with neither.
+"""Word overlap of the arguments of gold connectives, with a parser, by class, and by sense alone.
 
     python benchmarks/arguments.py GOLD MODEL
 
@@ -44,7 +44,7 @@ def main(gold: str, name: str) -> None:
         ]
 
     ways = {"a parser": tagger.with_arguments} if tagger.argument_parser else {}
-    ways |= {"class and punctuation": by(model.category), "punctuation": by(lambda _: None)}
+    ways |= {"the class": by(model.category), "the sense alone": by(lambda _: None)}
     for way, place in ways.items():
         tagged = [
             [each for block in place(some) for each in block.annotations()] for some in blocks

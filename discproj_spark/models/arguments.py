@@ -2,17 +2,17 @@
 
 Arg2 is the clause that the connective belongs to. Arg1 is the clause that this one depends on or
 is joined to, or else the sentence before. Without a parse, the connective's class and the
-punctuation stand in for the clauses, or the punctuation alone if the class is unknown.
+punctuation stand in for the clauses.
 """
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from discproj_spark.models.clause_arguments import CLASSES, sides_by_class
+from discproj_spark.models.clause_arguments import sides_by_class
 from discproj_spark.text.connective import Connective
 from discproj_spark.text.document import Document, Parse, Tokens, runs
-from discproj_spark.text.punctuation import CLAUSE_ENDS, is_mark
+from discproj_spark.text.punctuation import is_mark
 from discproj_spark.text.trees import (
     VERBAL,
     ancestors,
@@ -22,7 +22,6 @@ from discproj_spark.text.trees import (
     top_of,
 )
 
-_LONG_CLAUSE = 7
 _MARKER_LABELS = frozenset({"mark", "cp"})
 _JUXTAPOSED_LABELS = frozenset({"ccomp", "parataxis"})
 _NO_CONTENT = frozenset({"PUNCT", "INTJ", "CCONJ", "NUM", "X"})
@@ -56,10 +55,8 @@ def arguments(
     sentences = document.sentences
     number = bisect_right(sentences, anchor[0], key=lambda each: each.start) - 1
     sentence = sentences[number]
-    if parse is None and category in CLASSES:
-        first, second = sides_by_class(document, tokens, category, sense, sentence)
-    elif parse is None:
-        first, second = _by_punctuation(document, anchor, sentence)
+    if parse is None:
+        first, second = sides_by_class(document, tokens, category, sense or "", sentence)
     elif parse.pos[top_of(parse, anchor)] == "CCONJ":
         first, second = _of_coordinator(parse, anchor, sentence)
     elif (clause := _subordinate_clause(parse, anchor)) is not None:
@@ -68,8 +65,9 @@ def arguments(
         first, second = _of_adverbial(parse, anchor, sentence)
     arg2 = _trimmed(document, second.difference(tokens))
     arg1 = _trimmed(document, first.difference(tokens, second))
-    if not arg1 and number:
-        arg1 = _trimmed(document, set(sentences[number - 1]).difference(tokens, second))
+    while not arg1 and number:  # A parser may make a sentence of a lone mark.
+        number -= 1
+        arg1 = _trimmed(document, set(sentences[number]).difference(tokens, second))
     return arg1, arg2
 
 
@@ -138,15 +136,6 @@ def _whole_clause(parse: Parse, verb: int) -> int:
             break
         verb = head
     return verb
-
-
-def _by_punctuation(document: Document, anchor: Tokens, sentence: range) -> _Sides:
-    before = range(sentence.start, anchor[0])
-    if len(before) >= _LONG_CLAUSE or (
-        len(before) > 2 and document.words[before[-1]] in CLAUSE_ENDS
-    ):
-        return set(before), set(range(anchor[0], sentence.stop))
-    return set(), set(sentence)
 
 
 def _trimmed(document: Document, tokens: Iterable[int]) -> Tokens:

@@ -6,88 +6,146 @@ statement before as Arg1. A statement ends at a sentence's end, a colon or a sem
 stand in for the ends of its clauses.
 """
 
+import re
 from collections.abc import Sequence
 
-from discproj_spark.text.document import SENTENCE_ENDS, Document, Tokens, runs
+from discproj_spark.text.document import Document, Tokens, runs
 from discproj_spark.text.punctuation import CLAUSE_ENDS, is_mark
 
 CLASSES = frozenset({"subordinator", "preposition", "coordinator", "adverbial"})
 
-_STOPS = SENTENCE_ENDS | frozenset(";:；：")
-_COMMAS = CLAUSE_ENDS - {"-", "("}  # A hyphen may be a token inside a word.
+_STOPS = frozenset(";:；：؛፤")
+_COMMAS = CLAUSE_ENDS - {"-", "("} | {"፣"}  # A hyphen may be a token inside a word.
 _SHORT = 3
-"""The fewest words that count as a clause. Fewer are a lead-in, as in "But even if"."""
+"""The fewest words that count as a clause, if all are function words: "But even if"."""
 _USUAL = 6
 """About as many words as a clause has."""
+
+_SUBORDINATING = re.compile("Reason|Condition|Purpose|Manner|Succession|Synchron|Arg1-as-denier")
+_COORDINATING = re.compile("^$|junction|Contrast|Arg2-as-denier")
+
+_FINAL_SUBORDINATORS = ("am", "az", "ja", "kk", "kn", "ko", "ml", "mn", "my", "ta", "te", "tr")
+_POSTPOSITIONS = (*_FINAL_SUBORDINATORS, "bn", "gu", "hi", "mr", "ne", "pa", "ur")
+_COMMA_BEFORE_BUT = ("bg", "cs", "de", "hr", "hu", "lt", "lv", "pl", "ro", "ru", "sk", "sl", "uk")
+"""Their spelling rules require it, so a contrastive word without one is an adverb."""
 
 _Words = Sequence[str]
 _Sides = tuple[range, range]
 
 
 def sides_by_class(
-    document: Document, tokens: Tokens, category: str, sense: str | None, sentence: range
+    document: Document, tokens: Tokens, category: str | None, sense: str, sentence: range
 ) -> tuple[set[int], set[int]]:
     """The tokens of Arg1 and Arg2. An empty Arg1 lies in the sentence before."""
     words, parts = document.words, runs(tokens)
+    is_guess = category not in CLASSES
+    if is_guess or (category == "subordinator" and sense.endswith("Result")):
+        category = _usual_class(sense)
     is_subordinate = category in ("subordinator", "preposition")
     anchor = parts[0] if is_subordinate else parts[-1]
     start = _after_last(words, _STOPS, range(sentence.start, tokens[0]))
     stop = _at_first(words, _STOPS, range(tokens[-1] + 1, sentence.stop))
     before, after = range(start, anchor[0]), range(anchor[-1] + 1, stop)
-    if is_subordinate:
-        first, second = _of_subordinator(words, before, after, parts)
-    elif len(parts) > 1:
+    if len(parts) > 1 and not is_subordinate:
         first, second = before, after
-    elif category == "coordinator" and not _is_adverb(words, before, sense):
-        first, second = _of_coordinator(words, before, after)
+    elif len(parts) > 1 and _opens_main_clause(words, before, after, parts[-1]):
+        first, second = range(tokens[-1] + 1, stop), range(after.start, parts[-1][0])
+    elif is_subordinate and _closes_its_clause(document, before, after, category):
+        first, second = after, _last_clauses(words, before, 0)
+    elif is_subordinate:
+        first, second = _of_subordinator(document, before, after, tokens[-1], sense, sentence)
+    elif category == "coordinator" and not _is_adverb(document, before, sense, is_guess):
+        first, second = _of_coordinator(document, before, after)
     else:
-        first, second = _of_adverbial(words, before, after)
+        first, second = _of_adverbial(document, before, after)
     if not _count(words, first):
         first = range(_after_last(words, _STOPS, range(sentence.start, start - 1)), start)
     return set(first), set(second)
 
 
-def _of_subordinator(words: _Words, before: range, after: range, parts: list[list[int]]) -> _Sides:
-    rest = range(parts[-1][-1] + 1, after.stop)
-    tail = _count(words, range(rest.start, _at_first(words, _COMMAS, rest)))
-    is_one_clause = _at_first(words, _COMMAS, after) >= rest.start and 0 < tail < _SHORT
-    if len(parts) > 1 and not is_one_clause:  # "if … then", unlike "um … zu", opens a main clause.
-        return rest, range(after.start, parts[-1][0])
-    own = _last_clauses(words, before, 0)
-    lead_in = _count(words, own)
-    if after and words[after.start] in _COMMAS and lead_in > 1:  # It closes its clause.
-        return after, own
-    comma = _at_first(words, _COMMAS, range(min(rest.start + 1, rest.stop), rest.stop))
-    follows_main = _count(words, before) >= (_SHORT if own else _SHORT - 1)
+def _usual_class(sense: str) -> str:
+    """The class that most connectives with this sense have."""
+    if _COORDINATING.search(sense):
+        return "coordinator"
+    return "subordinator" if _SUBORDINATING.search(sense) else "adverbial"
+
+
+def _opens_main_clause(words: _Words, before: range, after: range, last_part: list[int]) -> bool:
+    """The last part of "if … then" does, and that of "um … zu" does not."""
+    comma = _at_first(words, _COMMAS, after)
+    if comma <= last_part[-1]:
+        return True
+    tail = _count(words, range(last_part[-1] + 1, comma))
+    return not tail or (tail >= _SHORT and _count(words, before) < _USUAL)
+
+
+def _closes_its_clause(
+    document: Document, before: range, after: range, category: str | None
+) -> bool:
+    """Whether it follows its own clause: before a comma, or anywhere in a head-final language."""
+    own = _last_clauses(document.words, before, 0)
+    head_final = _POSTPOSITIONS if category == "preposition" else _FINAL_SUBORDINATORS
+    is_before_comma = bool(after) and document.words[after.start] in _COMMAS
+    return (is_before_comma or document.lang in head_final) and _is_clause(document, own, 2)
+
+
+def _of_subordinator(
+    document: Document, before: range, after: range, last: int, sense: str, sentence: range
+) -> _Sides:
+    words = document.words
+    lead_in = _count(words, _last_clauses(words, before, 0))
+    comma = _at_first(words, _COMMAS, range(min(last + 2, after.stop), after.stop))
+    has_comma = comma < after.stop
     opens_anew = 0 < lead_in < _SHORT <= _count(words, range(comma, after.stop))  # "…, and if"
-    if follows_main and not opens_anew:
+    follows_main = _count(words, before) >= (_SHORT if lead_in else _SHORT - 1)
+    if (follows_main or (_is_clause(document, before) and not has_comma)) and not opens_anew:
         return _last_clauses(words, before, _USUAL), after
-    if comma == after.stop and _count(words, after) > _USUAL:  # two clauses with no comma between
-        comma = max(after.start + len(after) // 2, rest.start)
-    return range(comma, after.stop), range(after.start, comma)
-
-
-def _is_adverb(words: _Words, before: range, sense: str | None) -> bool:
-    """Contrastive conjunctions double as adverbs early in a clause: "Das störte sie aber nicht"."""
-    is_early = 0 < _count(words, _last_clauses(words, before, 0)) < _USUAL
-    return is_early and (sense or "").startswith("Comparison")
-
-
-def _of_coordinator(words: _Words, before: range, after: range) -> _Sides:
-    """With no comma before it, it joins less."""
-    if _count(words, before) <= 1:
+    if has_comma:
+        return range(comma, after.stop), range(after.start, comma)
+    if "Reason" in sense:  # A reason often stands alone, after what it explains.
         return range(0), after
-    return _last_clauses(words, before, _USUAL if words[before[-1]] in _COMMAS else _SHORT), after
+    if after.stop < sentence.stop or _count(words, after) <= _USUAL:
+        return range(after.stop, sentence.stop), after
+    middle = max(after.start + len(after) // 2, last + 1)  # two clauses with no comma between
+    return range(middle, after.stop), range(after.start, middle)
 
 
-def _of_adverbial(words: _Words, before: range, after: range) -> _Sides:
+def _is_adverb(document: Document, before: range, sense: str, is_guess: bool) -> bool:
+    """Whether a contrastive word stands early in its clause: "Das störte sie aber nicht".
+
+    German's conjunctions can. Elsewhere, it is a sign that the class was guessed wrongly.
+    """
+    own = _last_clauses(document.words, before, 0)
+    if not sense.startswith("Comparison") or not 0 < _count(document.words, own) < _USUAL:
+        return False
+    lacks_clause = document.lang in _COMMA_BEFORE_BUT or not _is_clause(document, own, _USUAL)
+    return document.lang == "de" or (is_guess and lacks_clause)
+
+
+def _of_coordinator(document: Document, before: range, after: range) -> _Sides:
+    """With no comma before it, it joins less."""
+    if not _is_clause(document, before, 2):
+        return range(0), after
+    least = _USUAL if document.words[before[-1]] in _COMMAS else _SHORT
+    return _last_clauses(document.words, before, least), after
+
+
+def _of_adverbial(document: Document, before: range, after: range) -> _Sides:
     """A later clause of a statement has the earlier ones as Arg1."""
+    words = document.words
     earlier = range(before.start, _after_last(words, _COMMAS, before))
-    if _count(words, earlier) > _SHORT:
+    opens_clause = earlier == before and bool(after) and words[after.start] not in _COMMAS
+    if _count(words, earlier) > _SHORT or (opens_clause and _is_clause(document, earlier)):
         return _last_clauses(words, earlier, _USUAL), range(earlier.stop, after.stop)
     if _count(words, before) > _USUAL + _SHORT:  # too far in to belong to the first clause
         return before, after
     return range(0), range(before.start, after.stop)
+
+
+def _is_clause(document: Document, tokens: range, least: int = _SHORT) -> bool:
+    """Whether there are so many words, or one that is no function word."""
+    words = [document.words[token] for token in tokens if not is_mark(document.words[token])]
+    return len(words) >= least or any(word.lower() not in document.stop_words for word in words)
 
 
 def _last_clauses(words: _Words, tokens: range, least: int) -> range:

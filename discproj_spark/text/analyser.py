@@ -39,7 +39,7 @@ class Analyser:
         batch = tokeniser(self.tokeniser).batch(
             texts if keep_markup else list(map(without_markup, texts))
         )
-        batch = in_sentence_case(self.speller(batch), self.tokeniser)
+        batch = in_sentence_case(self.speller(batch))
         if not self.parser:
             return batch
         parsed = self.parser.parse(filter(len, batch.documents))

@@ -1,7 +1,7 @@
 """Many texts as word ids with offsets. A token is a place in the batch's flat arrays."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, count, repeat
@@ -49,7 +49,7 @@ class Batch:
     ends: Ints
     """Each token's characters in its own text."""
     parses: Sequence[Parse | None] | None = None
-    stop_words: Container[str] = ()
+    lang: str = ""
 
     @classmethod
     def of(cls, documents: Sequence[Document]) -> "Batch":
@@ -62,7 +62,7 @@ class Batch:
             texts, vocabulary, Ragged(ids, starts.offsets), starts.values, ends.values, parses
         )
         batch.documents = list(documents)
-        batch.stop_words = documents[0].stop_words if documents else ()
+        batch.lang = documents[0].lang if documents else ""
         return batch
 
     def __len__(self) -> int:
@@ -81,7 +81,7 @@ class Batch:
             split(each.tolist(), self.words.offsets) for each in (words, self.starts, self.ends)
         )
         parses = self.parses or repeat(None)
-        return list(map(Document, self.texts, *columns, parses, repeat(self.stop_words)))
+        return list(map(Document, self.texts, *columns, parses, repeat(self.lang)))
 
     def each_token(self, function: Callable[[str], object], kind: type = bool) -> NDArray:
         """A function of each token's word, called once for each distinct word."""

@@ -3,8 +3,8 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Container, Iterable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import TypeVar
 
@@ -59,11 +59,16 @@ class Document:
     starts: list[int]
     ends: list[int]
     parse: Parse | None = None
-    stop_words: Container[str] = field(default=(), repr=False, compare=False)
-    """Those of its language, which tell whether a sentence begins after an abbreviation."""
+    lang: str = ""
+    """The language of the tokeniser that made it, if one did."""
 
     def __len__(self) -> int:
         return len(self.words)
+
+    @property
+    def stop_words(self) -> Container[str]:
+        """The function words of its language."""
+        return stop_words(self.lang)
 
     @cached_property
     def norms(self) -> list[str]:
@@ -103,6 +108,16 @@ class Document:
         if LEFT_OUT not in self.text:
             return spans
         return [found.span() for span in spans for found in _KEPT.finditer(self.text, *span)]
+
+
+@cache
+def stop_words(lang: str) -> Container[str]:
+    """spaCy's list for a language, in small letters. It may be empty."""
+    if not lang:
+        return ()
+    from discproj_spark.text.spacy_rules import language_defaults
+
+    return language_defaults(lang).stop_words
 
 
 def runs(tokens: Iterable[int]) -> list[list[int]]:

@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from discproj_spark.text.batch import Batch, numbered
+from discproj_spark.text.document import stop_words
 from discproj_spark.text.normalise import as_in_capitals, without_vowel_marks
 from discproj_spark.text.ragged import Bools, Ints, Ragged
 
@@ -23,23 +24,23 @@ _STROKES = str.maketrans("łøđ", "lod", "-")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
 
-def in_sentence_case(batch: Batch, lang: str) -> Batch:
+def in_sentence_case(batch: Batch) -> Batch:
     """Sentences in capitals or Title Case keep only their first capital."""
     is_word = batch.each_token(lambda word: word[0].isalpha())
     sentence = np.cumsum(batch.sentence_starts) - 1
     is_later = is_word.copy()
     is_later[is_word] = np.diff(sentence[is_word], prepend=-1) == 0
-    changed = is_later & _is_capitalised(batch, lang, sentence, is_later)[sentence]
+    changed = is_later & _is_capitalised(batch, sentence, is_later)[sentence]
     if not changed.any():
         return batch
-    small = [lower(word, lang) for word in batch.vocabulary]
-    first = [word[0] + lower(word[1:], lang) for word in batch.vocabulary]
+    small = [lower(word, batch.lang) for word in batch.vocabulary]
+    first = [word[0] + lower(word[1:], batch.lang) for word in batch.vocabulary]
     version = np.where(changed, 1, np.where(np.isin(sentence, sentence[changed]), 2, 0))
     ids = batch.words.values + version * len(batch.vocabulary)
     return _with_words(batch, [*batch.vocabulary, *small, *first], ids)
 
 
-def _is_capitalised(batch: Batch, lang: str, sentence: Ints, is_later: Bools) -> Bools:
+def _is_capitalised(batch: Batch, sentence: Ints, is_later: Bools) -> Bools:
     """For each sentence, judged by the words after its first."""
     # Title Case may leave the word after an apostrophe small: "L'école".
     is_judged = is_later & ~np.roll(batch.each_token(lambda word: word[-1] in "'-"), 1)
@@ -52,8 +53,9 @@ def _is_capitalised(batch: Batch, lang: str, sentence: Ints, is_later: Bools) ->
     small, capitals = count(~is_capital), count(is_capital)
     is_title = (count(~is_capital & is_long) == 0) & (capitals >= _LEAST_CAPITALS)
     # Names, or German's nouns, can look the same. A capital on a function word tells.
-    is_sure = count(batch.each_token(lambda word: word.lower() in batch.stop_words) & is_long) > 0
-    if lang not in _CAPITAL_NOUNS:  # So does a headline's lack of a full stop.
+    function_words = stop_words(batch.lang)
+    is_sure = count(batch.each_token(lambda word: word.lower() in function_words) & is_long) > 0
+    if batch.lang not in _CAPITAL_NOUNS:  # So does a headline's lack of a full stop.
         is_sure |= np.bincount(sentence[batch.each_token(".".__eq__)], minlength=len(sentence)) == 0
     is_shouted = count(batch.each_token(str.isupper) & is_long) > small
     return ((small == 0) & (capitals > 1)) | (is_title & is_sure) | is_shouted
@@ -81,7 +83,7 @@ class Speller:
     def __call__(self, batch: Batch) -> Batch:
         words = list(batch.vocabulary)
         for number, (word, norm) in enumerate(zip(words, batch.norms, strict=True)):
-            if norm in self._known or (len(norm) <= _SHORT and norm in batch.stop_words):
+            if norm in self._known or (len(norm) <= _SHORT and norm in stop_words(batch.lang)):
                 continue
             if norm in self._usual and (self._knows_language or word.isupper()):
                 usual = self._usual[norm]

@@ -16,7 +16,7 @@ from threading import Lock
 import numpy as np
 
 from discproj_spark.text.batch import Batch, numbered
-from discproj_spark.text.document import Document, Span
+from discproj_spark.text.document import Document, Span, stop_words
 from discproj_spark.text.normalise import INVISIBLE, SAME_LETTER, clean, plain_apostrophes
 from discproj_spark.text.ragged import Ragged, offsets_of
 from discproj_spark.text.segmenters import PACKAGES, SEGMENTERS, Segmenter
@@ -53,13 +53,13 @@ class Tokeniser:
     """Splits text into tokens that keep their offsets into it."""
 
     def __init__(self, name: str) -> None:
-        from discproj_spark.text.spacy_rules import language_defaults, rule_tokenizer
+        from discproj_spark.text.spacy_rules import rule_tokenizer
 
         lang, _, library = name.partition("+")
         self._segment = Segmenter(library) if library else list if name == "zh" else None
         self._rules = rule_tokenizer("xx" if library else lang)
         self._exceptions = self._rules.rules  # Only these split a run of letters.
-        self.stop_words = language_defaults(lang).stop_words
+        self.lang, self.stop_words = lang, stop_words(lang)
         self._known: dict[str, _Tokens] = {}
         self._lock = Lock()
 
@@ -85,7 +85,7 @@ class Tokeniser:
             Ragged(word_ids[tokens.values], tokens.offsets[stretches.offsets]),
             np.array(starts, np.int64)[tokens.values] + places[tokens.owners],
             np.array(ends, np.int64)[tokens.values] + places[tokens.owners],
-            stop_words=self.stop_words,
+            lang=self.lang,
         )
 
     def _tokens_of(self, stretches: list[str]) -> list[_Tokens]:

@@ -13,7 +13,7 @@ from discproj_spark.models.linear.candidate import Candidate
 from discproj_spark.models.linear.features import GROUPS, Features
 from discproj_spark.text.document import Parse
 from discproj_spark.text.phrase import phrase_at
-from discproj_spark.text.tokenise import split_at_spaces, tokeniser
+from discproj_spark.text.tokenise import split_at_spaces, tokeniser, tokeniser_name
 
 
 def tree(written):
@@ -62,6 +62,21 @@ def test_arguments(document, tokens, arg1, arg2):
     assert [phrase_at(document.words, side) for side in arguments(document, tokens)] == [arg1, arg2]
 
 
+def assert_placed(lang, marked, category, sense=None):
+    """The text marks its [connective], {Arg1} and <Arg2>."""
+    ours = tokeniser(tokeniser_name(lang))
+    document = ours(re.sub(r"[][{}<>]", "", marked))
+
+    def tokens(pattern):
+        spans = (each.span(1) for each in re.finditer(pattern, marked))
+        return document.tokens(
+            [len(re.sub(r"[][{}<>]", "", marked[:at])) for at in s] for s in spans
+        )
+
+    found = arguments(document, tokens(r"\[(.*?)]"), category, sense)
+    assert found == (tokens("{(.*?)}"), tokens("<(.*?)>"))
+
+
 @pytest.mark.parametrize(
     ("category", "marked"),
     [
@@ -84,19 +99,43 @@ def test_arguments(document, tokens, arg1, arg2):
     ],
 )
 def test_with_no_parse_the_class_places_the_arguments(category, marked):
-    document = tokeniser("xx")(re.sub(r"[][{}<>]", " " if "']" in marked else "", marked))
-    connective, arg1, arg2 = (
-        tokeniser("xx")(" ".join(re.findall(pattern, marked))).words
-        for pattern in (r"\[(.*?)]", "{(.*?)}", "<(.*?)>")
-    )
-    found = arguments(document, tuple(map(document.words.index, connective)), category)
-    assert [[document.words[token] for token in side] for side in found] == [arg1, arg2]
+    assert_placed("fr", marked, category)
 
 
-def test_a_contrastive_coordinator_early_in_its_clause_is_an_adverb():
-    document = split_at_spaces("Es regnet . Das stört aber keinen")
-    assert arguments(document, (5,), "coordinator", "Comparison.Contrast") == ((0, 1), (3, 4, 6))
-    assert arguments(document, (5,), "coordinator", "Expansion.Conjunction") == ((3, 4), (6,))
+BUT, REASON = "Comparison.Concession.Arg2-as-denier", "Contingency.Cause.Reason"
+RESULT, IF = "Contingency.Cause.Result", "Contingency.Condition.Arg2-as-cond"
+
+
+@pytest.mark.parametrize(
+    ("lang", "category", "sense", "marked"),
+    [
+        ("fr", "coordinator", BUT, "Il pleut. {Il est fatigué} [mais] <il travaille>."),
+        ("ru", "coordinator", BUT, "{Он устал} [но] <работает>."),
+        ("es", "coordinator", BUT, "{Llueve} [pero] <salimos>."),
+        ("es", "subordinator", "Contingency.Purpose", "{Te llamo} [para que] <no te preocupes>."),
+        ("pl", "subordinator", REASON, "{Zostaję}, [bo] <pada deszcz>."),
+        ("en", "subordinator", REASON, "{We left}. [Because] <it was far too late for any of us>."),
+        ("en", "subordinator", IF, "[If] <you lose again>: {it is not so bad}."),
+        ("fr", "adverbial", RESULT, "Il est tard. {Il pleut}, [donc] <je reste>."),
+        ("en", "adverbial", BUT, "{It rains}. <In Paris>, [however], <it snows>."),
+        ("de", "coordinator", BUT, "{Es regnet}. <Das stört> [aber] <keinen>."),
+        ("de", "coordinator", "Expansion.Conjunction", "Es regnet. {Das stört} [und] <nervt>."),
+        ("tr", "subordinator", REASON, "Hava soğuk. <Yağmur yağdığı> [için] {evde kaldık}."),
+        ("tr", "subordinator", REASON, "{Evde kaldık}, [çünkü] <yağmur yağdı>."),
+        ("ja", "subordinator", REASON, "<雨が降った>[ので]{家にいた}。"),
+        ("hi", "preposition", BUT, "<बारिश> [के बावजूद] {हम बाहर गए}।"),
+        ("hi", "subordinator", REASON, "{हम घर पर रहे} [क्योंकि] <बारिश हुई>।"),
+        ("zh", "preposition", "Temporal.Asynchronous", "<回家>[之后]，{我睡了}。"),
+        ("ur", "coordinator", BUT, "کل بارش ہوئی۔ {ہم گھر میں تھے}۔ [لیکن] <وہ باہر گیا>۔"),
+        ("pl", None, IF, "Jest zimno. [Jeśli] <pada>, {zostajemy w domu}."),
+        ("pl", None, BUT, "{Padało}. <Rząd> [jednak] <odmówił>."),
+        ("fr", None, BUT, "{Il pleut}. <Il est> [cependant] <sorti>."),
+        ("fr", None, BUT, "{Il est fatigué} [mais] <il travaille>."),
+        ("sv", None, RESULT, "{Det regnade}. <Vi stannade> [därför] <hemma>."),
+    ],
+)
+def test_with_no_parse_the_rules_serve_any_language(lang, category, sense, marked):
+    assert_placed(lang, marked, category, sense)
 
 
 def test_the_papers_features():
