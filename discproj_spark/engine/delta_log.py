@@ -58,8 +58,8 @@ def create_log(table: Location, schema: Schema, partitions: list[str]) -> DeltaT
 def conflict(table: Location) -> RivalRun:
     """The error of the later of two commits."""
     return RivalRun(
-        f"Another run changed {table} while this one was making it. "
-        "Its result stands; run again once it has finished."
+        f"Another run changed {table} while this one was making it, or the store's answer was "
+        "lost. That commit stands. Give the same command again once no other run is at work."
     )
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import socket
@@ -170,6 +171,19 @@ def reads_as_small_run(processes, small_config, small_run):
         assert probabilities == pytest.approx(wanted, abs=TOLERANCE)
 
     return check
+
+
+@pytest.fixture
+def survives_outages(processes, small_config):
+    """A function that makes the small run while its store fails now and then."""
+
+    def run(output, port):
+        script = Path(__file__).with_name("outages.py")
+        printed = processes.run(sys.executable, script, small_config, output, port)
+        print(printed)
+        assert int(re.search(r"stopped (\d+) attempts", printed)[1]) >= 2
+
+    return run
 
 
 @pytest.fixture(scope="session")

@@ -4,12 +4,20 @@ import json
 import os
 import secrets
 from contextlib import suppress
+from urllib.parse import urlsplit
 
+import pyarrow as pa
 import pytest
 from deltalake import DeltaTable
 from pyarrow import fs
 
+from cluster.outages import Relay
+from discproj_spark.engine.data_files import write_file
+from discproj_spark.engine.state import State
+from discproj_spark.engine.store import StoredTable
+from discproj_spark.errors import DiscprojError, InputError
 from discproj_spark.files.location import Location
+from discproj_spark.schemas import tables
 
 pytestmark = pytest.mark.cluster
 
@@ -108,3 +116,32 @@ def test_a_run_from_s3_to_s3(
 
 def test_the_later_of_two_commits_to_s3_fails(runs, later_commit_fails):
     later_commit_fails(runs / "rivals")
+
+
+def test_brief_errors_of_s3_lose_no_commit(runs, endpoint, survives_outages, equals_small_run):
+    survives_outages("s3://runs/shaky", urlsplit(endpoint).port)
+    equals_small_run(runs / "shaky")
+
+
+@pytest.mark.parametrize("status", [403, 503])
+def test_errors_on_a_checkpoint_leave_the_log_alone(runs, endpoint, monkeypatch, status):
+    table = tables()["scores"]
+    stored = StoredTable(runs / f"checkpoint-{status}", table)
+    file = write_file(pa.Table.from_pylist([], table.file_schema), stored.location)
+    stored.commit([file], State(stamp="whole", started=0))
+    DeltaTable(str(stored.location), storage_options=runs.storage_options).create_checkpoint()
+    before = [path for path, _ in stored.location.files()]
+
+    def fault_for(request):
+        return status if b"checkpoint.parquet" in request else None
+
+    with Relay(urlsplit(endpoint).port, fault_for) as relay, monkeypatch.context() as patch:
+        patch.setenv("http_proxy", f"http://{relay.address}")
+        for name in ("no_proxy", "NO_PROXY"):
+            patch.delenv(name, raising=False)
+        with pytest.raises((DiscprojError, OSError)) as failure:
+            StoredTable(Location.of(f"s3://runs/checkpoint-{status}"), table)
+        relay.shutdown()
+    assert not isinstance(failure.value, InputError)
+    assert [path for path, _ in stored.location.files()] == before
+    assert StoredTable(runs / f"checkpoint-{status}", table).state.stamp == "whole"

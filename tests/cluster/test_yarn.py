@@ -17,8 +17,9 @@ import pyspark
 import pytest
 from hdfs_native import Client
 
-from discproj_spark.errors import InputError
+from discproj_spark.errors import DiscprojError
 from discproj_spark.files import hdfs
+from discproj_spark.files.hadoop import cluster_settings
 from discproj_spark.files.location import Location
 from discproj_spark.pipeline import stage_graph
 
@@ -179,8 +180,21 @@ def test_hdfs_under_yarn_names_what_is_wrong(yarn, processes):
     with pytest.raises(PermissionError, match="Permission denied: user=alice"):
         Location.of("hdfs:/user/bob/x").write(b"")
     (closed,) = processes.free_ports(1)
-    with pytest.raises(InputError, match=f"Cannot reach hdfs://127.0.0.1:{closed}"):
+    with pytest.raises(DiscprojError, match=f"Cannot reach hdfs://127.0.0.1:{closed}") as failure:
         Location.of(f"hdfs://127.0.0.1:{closed}/x")
+    assert failure.value.exit_status == 1
+
+
+def test_hdfs_files_follow_the_umask(yarn, later_commit_fails, monkeypatch):
+    monkeypatch.setitem(cluster_settings, "fs.permissions.umask-mode", "007")
+    later_commit_fails(Location.of("hdfs:/user/alice/team/run"))
+    found = yarn.admin.list_status("/user/alice/team", recursive=True)
+    assert {(each.isdir, each.permission) for each in found} == {(True, 0o770), (False, 0o660)}
+
+
+def test_brief_errors_of_hdfs_lose_no_commit(yarn, survives_outages, equals_small_run):
+    survives_outages("/user/alice/shaky", yarn.settings["fs.defaultFS"].rpartition(":")[2])
+    equals_small_run(Location.of("hdfs:/user/alice/shaky"))
 
 
 @pytest.fixture(scope="module")
