@@ -160,11 +160,15 @@ def test_a_folder_may_hold_counts_but_not_the_table_twice(discproj, table):
         read_gold("texts")
 
 
-@pytest.mark.parametrize("source", ["--lines chat.txt", "--column body --id key posts.xlsx"])
+@pytest.mark.parametrize(
+    "source",
+    ["--lines chat.txt", "--column body --id key posts.xlsx", "--column body posts.parquet"],
+)
 def test_lines_and_cells_are_corrected_by_their_row(tag, source):
     lines = ["Cats and dogs.", "I go because I can, but slowly.", "", "Sad but true.", "Not seen."]
     Path("chat.txt").write_text("\n".join(lines))
-    pd.DataFrame({"key": list("abcde"), "title": "On it", "body": lines}).to_excel("posts.xlsx")
+    posts = pd.DataFrame({"key": list("abcde"), "tags": [["a", "b"]] * 5, "body": lines})
+    posts.to_excel("posts.xlsx"), posts.to_parquet("posts.parquet")
     tag(f"{source} --output tags.csv")
     added(pd.read_csv("tags.csv"), {"doc": "", "row": 4, "text": "but"})
     assert [each.text for each in read_gold("tags.csv")] == [*lines[:2], lines[3]]

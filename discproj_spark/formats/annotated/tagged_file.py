@@ -2,20 +2,24 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
+from discproj_spark.errors import InputError
 from discproj_spark.files.streams import read_text
 from discproj_spark.formats.annotated.by_words import FARTHEST, Place, WordFinder, nearest
 from discproj_spark.formats.annotated.conllu import LOOKS_LIKE, Word
 from discproj_spark.formats.annotated.conllu_marks import conllu_documents, spans_of, words_in
 from discproj_spark.formats.annotated.offsets import as_annotated, letters
-from discproj_spark.formats.annotated.rows import ColumnReader, TextRow, line_rows
+from discproj_spark.formats.annotated.rows import ColumnReader, line_rows
 from discproj_spark.formats.annotated.texts import open_text
 from discproj_spark.formats.tables import read_table, table_format
 from discproj_spark.text.connective import AnnotatedText, Annotation
+
+_OF_LINES = (None, "csv", "tsv", "jsonl")
 
 log = logging.getLogger(__name__)
 
@@ -173,21 +177,19 @@ def _in_context(target: _Target, spans: Place) -> str:
 def _row_texts(path: Path, records: Sequence[Record]) -> dict[int, str]:
     """The lines, or the cells of the one column that the spans fit, up to the last row named."""
     last = max(record.row or 0 for record in records)
-    readings: list[Iterable[TextRow]] = []
+    readings = [line_rows(open_text(str(path)))] if table_format(path) in _OF_LINES else []
     if table_format(path):
         names = filter(None, read_table(path, lambda *_: True).names)
-        readings = [ColumnReader(name, None, "utf-8").rows(str(path)) for name in names]
-    if table_format(path) not in ("workbook", "parquet"):
-        readings.append(line_rows(open_text(str(path))))
+        readings += [ColumnReader(name, None, "utf-8").rows(str(path)) for name in names]
+    choices = []
+    for rows in readings:
+        with suppress(InputError) if table_format(path) else nullcontext():  # a column of lists
+            choices.append({r.number: r.text for r in takewhile(lambda r: r.number <= last, rows)})
 
     def fits(texts: dict[int, str]) -> int:
         found = (_words_at(texts.get(each.row or 0, ""), each.spans) for each in records)
         return sum(letters(a) == letters(b.text) != "" for a, b in zip(found, records, strict=True))
 
-    choices = [
-        {row.number: row.text for row in takewhile(lambda row: row.number <= last, rows)}
-        for rows in readings
-    ]
     best = max(choices, key=fits, default={})
     if any(fits(texts) == fits(best) and texts != best for texts in choices):
         raise ValueError(
