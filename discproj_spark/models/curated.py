@@ -4,6 +4,7 @@ So an untouched table leaves the tags as they were, and an edit reaches only its
 """
 
 import logging
+import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import TypeVar
 
 from discproj_spark.errors import InputError
 from discproj_spark.formats.lexicons.lists import read_list
+from discproj_spark.lexicon.counts import Counts
 from discproj_spark.lexicon.curation import kept_rows
 from discproj_spark.models.form_tagger import FormTagger, nearest_sense
 from discproj_spark.models.protocol import FormRule, Model
@@ -20,6 +22,8 @@ T = TypeVar("T", bound=FormTagger)
 
 LISTED_BIAS = 2.0
 """The log odds of a form of which the tagger has learnt nothing: someone vouches for it."""
+_PRIOR_WEIGHT = 17
+"""That word counts as so many linked occurrences."""
 
 log = logging.getLogger(__name__)
 
@@ -50,11 +54,16 @@ def with_list(tagger: T, entries: Sequence[Entry]) -> T:
     return replace(tagger, forms=rules)
 
 
-def curated(tagger: T, entries: Sequence[Entry], spared: Collection[str] = ()) -> T:
+def curated(
+    tagger: T,
+    entries: Sequence[Entry],
+    spared: Collection[str] = (),
+    counts: Mapping[str, Counts] | None = None,
+) -> T:
     """The tagger that finds these entries alone, but for the `spared` forms of a given list.
 
     No two entries may share a form. Each spelling is classified as the tagger learnt it, and a new
-    one as the entry that it stems from.
+    one as the entry that it stems from. `counts` is what a corpus says of added entries.
     """
     rules = {form: rule for form, rule in tagger.forms.items() if rule.shields or form in spared}
     learnt = {form: rule for form, rule in tagger.forms.items() if not rule.shields}
@@ -64,8 +73,8 @@ def curated(tagger: T, entries: Sequence[Entry], spared: Collection[str] = ()) -
     for form, entry in owners.items():
         stems = (form, entry.form, by_id.get(entry.id or "", ""), *entry.forms)
         stem = next((learnt[each].entry or each for each in stems if each in learnt), None)
-        rule = _edited(learnt[stem] if stem else _new_rule(entry), entry)
-        rule = _restricted(rule, entry, tagger.sense_labels)
+        rule = learnt[stem] if stem else _new_rule(entry, (counts or {}).get(entry.form))
+        rule = _restricted(_edited(rule, entry), entry, tagger.sense_labels)
         key = stem or entry.form
         if (owners.get(key) or borrowers.setdefault(key, entry)) is not entry:
             key = form  # That rule is another entry's, and this one takes a copy.
@@ -90,9 +99,15 @@ def _owners(entries: Sequence[Entry], learnt: Mapping[str, FormRule]) -> dict[st
     return owners
 
 
-def _new_rule(entry: Entry) -> FormRule:
-    syntax = entry.main_class
-    bias = 0.0 if entry.ambiguous else LISTED_BIAS
+def _new_rule(entry: Entry, counts: Counts | None = None) -> FormRule:
+    """Its bias is the log odds of a beta posterior: the curator's word, and then the links."""
+    share = (
+        0.5 if entry.ambiguous and "ambiguous" in entry.edited else 1 / (1 + math.exp(-LISTED_BIAS))
+    )
+    yes, no = _PRIOR_WEIGHT * share, _PRIOR_WEIGHT * (1 - share)
+    if counts:
+        yes, no = yes + counts.to_signal, no + counts.linked - counts.to_signal
+    syntax, bias = entry.main_class, round(math.log(yes / no), 3)
     return FormRule(entry.connective, kind=syntax or "", category=syntax, bias=bias)
 
 
@@ -105,16 +120,16 @@ def _edited(rule: FormRule, entry: Entry) -> FormRule:
 
 
 def _restricted(rule: FormRule, entry: Entry, labels: Sequence[str]) -> FormRule:
-    """The rule with the entry's senses alone. One that it has not learnt gets an even share."""
+    """The rule with the entry's senses alone. Those that it has learnt keep their shares."""
     if not (allowed := tuple(entry.senses)):
         return rule
-    shares = dict(rule.senses)
-    prior: dict[str, float] = {}
-    for sense in allowed:
-        fitting = [label for label in labels if _one_is_within(label, sense)]
-        learnt = {label: shares[label] for label in fitting if label in shares}
-        prior |= learnt or dict.fromkeys(fitting, entry.senses[sense] or 1 / len(allowed))
-    if not prior or (rule.sense and "senses" not in entry.edited):
+    prior = {s: n for s, n in rule.senses if any(_one_is_within(s, each) for each in allowed)}
+    if "senses" in entry.edited or not prior:
+        for sense in allowed:
+            fitting = [label for label in labels if _one_is_within(label, sense)]
+            if prior.keys().isdisjoint(fitting):
+                prior |= dict.fromkeys(fitting, entry.senses[sense] or 1 / len(allowed))
+    if not (prior and labels) or (rule.sense and "senses" not in entry.edited):
         return rule._replace(sense=nearest_sense(rule.sense or allowed[0], allowed))
     return rule._replace(sense=None, senses=tuple(sorted(prior.items())), allowed=allowed)
 

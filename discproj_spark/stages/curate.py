@@ -41,7 +41,7 @@ log = logging.getLogger(__name__)
 @stage(
     writes=["models", "curated_entries", "suggestions"],
     settings=["lexicon", "curated", "induction"],
-    version=4,
+    version=5,
 )
 def curate(
     job: Job, pairs: Input, listed: Input, candidate_counts: Input, entries: Input, trained: Input
@@ -68,11 +68,12 @@ def curate(
         entry = curated_entry(row, by_form.get(row.form), evidence)
         left_out.append(replace(entry, status=Status.REJECTED))
     judged = {form for each in (*induced, *lexicon, *left_out) for form in each.forms}
-    return _output(list(_curated_models(models, lexicon, judged)), lexicon, left_out)
+    counts = {row.form: summed_counts(row, evidence.counts) for row in changed}
+    return _output(list(_curated_models(models, lexicon, judged, counts)), lexicon, left_out)
 
 
 def _curated_models(
-    rows: Sequence[Record], lexicon: Sequence[Entry], judged: set[str]
+    rows: Sequence[Record], lexicon: Sequence[Entry], judged: set[str], counts: dict[str, Counts]
 ) -> Iterator[Record]:
     """The paper's systems stay the paper's, and `best` keeps what only the given list has."""
     for system, model in models_in(rows).items():
@@ -84,7 +85,8 @@ def _curated_models(
                 if judged.isdisjoint([form, rule.entry, rule.filed_under])
             }
             card = own[CARD]["content"].decode().rstrip() + _CURATED_CARD
-            yield from model_rows(system, own[CARD]["stamp"], curated(model, lexicon, spared), card)
+            tagger = curated(model, lexicon, spared, counts)
+            yield from model_rows(system, own[CARD]["stamp"], tagger, card)
         else:
             yield from own.values()
 

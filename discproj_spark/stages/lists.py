@@ -21,6 +21,10 @@ from discproj_spark.text.matcher import Matcher
 from discproj_spark.training.lists import Lists
 
 _FEWEST_PAIRS, _FEWEST_FOUND, _LEAST_SHARE = 100, 10, 0.1
+_IS_A_LIST = (
+    "The given table is a list, of which only the spellings, senses and classes are used. To make "
+    "it the lexicon itself, give it a column `status`, which may be empty."
+)
 
 log = logging.getLogger(__name__)
 
@@ -63,12 +67,10 @@ def find_list(job: Job, tokens: Input) -> Rows:
     for location, given in lists.items():
         check_occurrence(redact(location), given.entries, totals.keys(), tokens.rows)
         if not given.is_curated:
-            log.info(
-                "It is a list, which adds to the tagger's candidates. A table with the columns "
-                "`connective` and `status` would be the lexicon itself."
-            )
             for what in given.ignored:
                 log.warning("Ignored in the given list: %s", what)
+            if "connective" in given.columns:
+                log.warning(_IS_A_LIST)
     return [{"form": form, "total": total} for form, total in sorted(totals.items())]
 
 

@@ -210,7 +210,7 @@ def test_each_sense_is_its_own_spelling():
 def test_a_table_with_headings_of_its_own():
     found = read_list(CASES / "lexicon-unknown-heading.csv")
     assert [entry.connective for entry in found.entries] == ["aber", "weil", "obwohl", "wenn"]
-    assert found.ignored == ["columns: Bedeutung"]
+    assert not found.is_curated
 
 
 def test_utf_16_with_its_mark():

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from discproj_spark.errors import InputError
+from discproj_spark.lexicon.counts import Counts
 from discproj_spark.models.crf import CrfTagger
 from discproj_spark.models.curated import curated, with_lexicon
 from discproj_spark.models.form_tagger import Scores
@@ -80,9 +81,23 @@ def test_a_tag_has_one_of_its_entrys_senses(senses, expected):
     assert tags(tagger, "weil") == [("weil", "weil", expected)]
 
 
+def test_a_sense_that_the_run_listed_and_the_tagger_never_gave_is_still_not_given():
+    tagger = curated(TAGGER, [Entry("weil", senses={CONTRAST: 0.95, REASON: 0.05})])
+    assert tags(tagger, "weil") == [("weil", "weil", REASON)]
+
+
 def test_ambiguous_binds_only_where_it_was_edited():
     assert not tags(curated(TAGGER, [Entry("da", ambiguous=False)]), "da")
     assert tags(curated(TAGGER, [Entry("da", ambiguous=False, edited=("ambiguous",))]), "da")
+
+
+def test_an_added_word_is_believed_until_many_links_speak_against_it():
+    def is_tagged(linked, to_signal):
+        counts = {"eben": Counts("eben", linked=linked, to_signal=to_signal)}
+        return bool(tags(curated(TAGGER, [Entry("eben")], counts=counts), "eben"))
+
+    assert [is_tagged(0, 0), is_tagged(3, 0), is_tagged(100, 80)] == [True] * 3
+    assert not is_tagged(100, 5)
 
 
 def test_a_completed_headword_keeps_its_weights_and_the_old_one_is_not_tagged():

@@ -9,7 +9,7 @@ from pathlib import Path
 from discproj_spark.errors import InputError
 from discproj_spark.files.fetch import fetch
 from discproj_spark.files.streams import open_bytes, suffix
-from discproj_spark.formats.lexicons.cells import COLUMNS, RUN_COLUMNS
+from discproj_spark.formats.lexicons.cells import RUN_COLUMNS
 from discproj_spark.formats.lexicons.dimlex import dimlex_entries
 from discproj_spark.formats.lexicons.table import table_entries
 from discproj_spark.text.entry import CLASSES, Entry
@@ -25,10 +25,14 @@ class ConnectiveList:
 
     rows: Sequence[Entry]
     """In the file's order, rejected ones too."""
-    is_curated: bool = False
-    """Whether it is the lexicon itself: it has a column `status`, or one that only a run writes."""
+    columns: Sequence[str] = ()
     ignored: Sequence[str] = ()
     """What could not be used, in words for the user."""
+
+    @property
+    def is_curated(self) -> bool:
+        """Whether it is the lexicon itself: it has a `status`, or a column that only runs write."""
+        return {"connective", "status"} <= {*self.columns} or bool(RUN_COLUMNS & {*self.columns})
 
     @property
     def entries(self) -> list[Entry]:
@@ -67,11 +71,7 @@ def read_list(location: Path | str) -> ConnectiveList:
             f"{path} lists no connective. Give one a line, a table with a column `connective`, "
             "or DiMLex's XML."
         )
-    curated = {"connective", "status"} <= set(names) or not RUN_COLUMNS.isdisjoint(names)
-    ignored = list(_unknown_values(rows))
-    if not curated and (others := [name for name in names if name not in COLUMNS]):
-        ignored.append(f"columns: {some(others)}")
-    return ConnectiveList(list(map(_canonical, rows)), curated, ignored)
+    return ConnectiveList(list(map(_canonical, rows)), names, list(_unknown_values(rows)))
 
 
 def _canonical(row: Entry) -> Entry:
