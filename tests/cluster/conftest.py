@@ -173,6 +173,28 @@ def reads_as_small_run(processes, small_config, small_run):
     return check
 
 
+@pytest.fixture(scope="module")
+def airflow(processes, tmp_path_factory):
+    """A function that runs the DAG, by default in cluster mode, and tells how each task ended."""
+    home, programs = tmp_path_factory.mktemp("airflow"), PROJECT / ".cluster/airflow/bin"
+    base = {
+        "AIRFLOW_HOME": str(home),
+        "AIRFLOW__CORE__DAGS_FOLDER": str(PROJECT / "jobs"),
+        "AIRFLOW__CORE__LOAD_EXAMPLES": "false",
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+    }
+    processes.run(programs / "airflow", "db", "migrate", env=base)
+
+    def run(config, skipped="", master="yarn", mode="cluster", **env):
+        connection = {"conn_type": "spark", "host": master, "extra": {"deploy-mode": mode}}
+        env |= base | {"AIRFLOW_CONN_SPARK_DEFAULT": json.dumps(connection)}
+        script, outcome = Path(__file__).with_name("run_dag.py"), home / "outcome.json"
+        processes.run(programs / "python", script, config, skipped, outcome, env=env)
+        return json.loads(outcome.read_text())
+
+    return run
+
+
 @pytest.fixture
 def survives_outages(processes, small_config):
     """A function that makes the small run while its store fails now and then."""

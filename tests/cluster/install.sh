@@ -5,7 +5,7 @@ set -euo pipefail
 # Airflow's Spark provider brings pyspark-client, which would overwrite pyspark's files in .venv.
 .venv/bin/python -m venv --clear --without-pip .cluster/airflow
 .venv/bin/uv pip install --quiet --python .cluster/airflow \
-    'apache-airflow-core==3.3.2' 'apache-airflow-providers-apache-spark==6.3.4'
+    'apache-airflow-core==3.3.2' 'apache-airflow-providers-apache-spark[cncf-kubernetes]==6.3.4'
 
 mvn --quiet --batch-mode --file tests/cluster/pom.xml dependency:copy-dependencies \
     -DoutputDirectory="$PWD/.cluster/hadoop"

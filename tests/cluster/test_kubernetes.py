@@ -52,3 +52,22 @@ def test_the_manuals_command_asks_for_a_driver_that_suits_the_image(processes, a
     assert f"{variables['PYSPARK_PYTHON']} -m discproj_spark" in image
     (job,) = (each for each in driver["args"] if each.startswith("local://"))
     assert f"COPY jobs/{Path(job).name} {Path(job.removeprefix('local://')).parent}/" in image
+
+
+def test_the_dag_asks_for_a_driver(processes, airflow, api, tmp_path):
+    address, pods = api
+    options = {"conf": {"spark.kubernetes.container.image": "IMAGE"}, "retries": 0}
+    airflow(
+        "s3://bucket/run.toml",
+        master=f"k8s://{address}",
+        SPARK_HOME=str(SPARK),
+        KUBECONFIG=str(tmp_path / "none"),
+        DISCPROJ_ONE_TASK="true",
+        DISCPROJ_APPLICATION="local:///opt/discproj/jobs/pipeline.py",
+        DISCPROJ_SPARK_PROPERTIES=str(processes.project / "conf/spark-kubernetes.properties"),
+        DISCPROJ_SPARK_OPTIONS=json.dumps(options),
+    )
+    (driver,) = pods[0]["spec"]["containers"]
+    assert driver["image"] == "IMAGE"
+    job = ["local:///opt/discproj/jobs/pipeline.py", "--", "s3://bucket/run.toml"]
+    assert driver["args"][-3:] == job

@@ -4,10 +4,9 @@ The tests submit as alice, while the containers run as whoever started the clust
 """
 
 import json
-import os
 import re
 import shutil
-import sys
+from functools import partial
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 from xml.etree import ElementTree
@@ -198,28 +197,15 @@ def test_brief_errors_of_hdfs_lose_no_commit(yarn, survives_outages, equals_smal
 
 
 @pytest.fixture(scope="module")
-def run_dag(yarn, processes, tmp_path_factory):
-    """A function that runs the DAG, by default in cluster mode, and tells how each task ended."""
-    home, airflow = tmp_path_factory.mktemp("airflow"), processes.project / ".cluster/airflow/bin"
-    base = {
-        "AIRFLOW_HOME": str(home),
-        "AIRFLOW__CORE__DAGS_FOLDER": str(processes.project / "jobs"),
-        "AIRFLOW__CORE__LOAD_EXAMPLES": "false",
-        "DISCPROJ_SPARK_PROPERTIES": str(yarn.in_place),
-        "DISCPROJ_APPLICATION": shutil.copy(processes.project / "jobs/pipeline.py", home),
-        "DISCPROJ_SPARK_OPTIONS": json.dumps({"conf": {"spark.yarn.tags": "nightly"}}),
-        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-    }
-    processes.run(airflow / "airflow", "db", "migrate", env=base)
-
-    def run(config, skipped="", master="yarn", mode="cluster", **env):
-        connection = {"conn_type": "spark", "host": master, "extra": {"deploy-mode": mode}}
-        env |= base | {"AIRFLOW_CONN_SPARK_DEFAULT": json.dumps(connection)}
-        script, outcome = Path(__file__).with_name("run_dag.py"), home / "outcome.json"
-        processes.run(airflow / "python", script, config, skipped, outcome, env=env)
-        return json.loads(outcome.read_text())
-
-    return run
+def run_dag(yarn, airflow, processes, tmp_path_factory):
+    """Runs the DAG on YARN, with an application that lies apart from it."""
+    job = shutil.copy(processes.project / "jobs/pipeline.py", tmp_path_factory.mktemp("job"))
+    return partial(
+        airflow,
+        DISCPROJ_SPARK_PROPERTIES=str(yarn.in_place),
+        DISCPROJ_APPLICATION=job,
+        DISCPROJ_SPARK_OPTIONS=json.dumps({"conf": {"spark.yarn.tags": "nightly"}}),
+    )
 
 
 def test_the_dag_on_yarn_as_one_task(yarn, out, run_dag, equals_small_run):

@@ -3,6 +3,7 @@
 import pyarrow as pa
 import pytest
 
+from discproj_spark.cli import main
 from discproj_spark.config import load_config
 from discproj_spark.engine.runner import Runner
 from discproj_spark.engine.store import StoredTable
@@ -168,3 +169,15 @@ def test_a_run_names_the_steps_that_did_something(spark, rerun, caplog):
     caplog.clear()
     run_pipeline(sample_config(rerun))
     assert caplog.messages == [f"Nothing to do: {rerun} is up to date."]
+
+
+def test_a_first_look_is_remembered_until_it_is_lifted(write_corpus, tmp_path):
+    def pairs(*options):
+        with pytest.raises(SystemExit, match="0"):
+            main(["run", "--output", str(tmp_path / "out"), "--stage", "ingest", *options])
+        return stored(tmp_path / "out", "pairs").rows
+
+    write_corpus("a", slice(0, 90))
+    corpus = ["--source", str(tmp_path / "a.en"), "--target", str(tmp_path / "a.de")]
+    assert [pairs(*corpus, "--max-pairs", "25"), pairs(), pairs("--max-pairs", "0")] == [25, 25, 90]
+    assert [pairs("--max-pairs", "25"), pairs(*corpus)] == [25, 90]
