@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TextIO
 
 from discproj_spark.errors import InputError
@@ -29,40 +30,31 @@ def open_output(output: Path | None, inputs: Iterable[str], *, for_eyes: bool) -
     else:
         if output.exists() and any(_is_same_file(name, output) for name in inputs):
             raise InputError(f"{output} is one of the files to tag. Name another for --output.")
-        with _drafted(output) as draft, _open(draft, output) as file:
-            if output.exists():
-                shutil.copymode(output, draft)
-            yield file
+        target = Path(os.path.realpath(output))  # A symbolic link stays, and its target changes.
+        draft = target.with_name(f".{target.name}.{os.getpid()}")
+        file = _open(draft, output)
+        try:
+            with file:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                yield file
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 @contextmanager
 def new_folder(output: Path | None) -> Iterator[Path]:
-    """A folder that becomes `output` once it is whole. One that has files is never replaced."""
+    """A folder whose files move into `output` once all are whole. No file is ever replaced."""
     if not output:
         raise InputError("This format has files for each text. Name a new folder with --output.")
     if output.exists() and (not output.is_dir() or any(output.iterdir())):
         raise InputError(f"{output} exists, and may hold corrections. Name a new or empty folder.")
-    with _drafted(output) as draft:
-        draft.mkdir(parents=True)
-        yield draft
-
-
-@contextmanager
-def _drafted(output: Path) -> Iterator[Path]:
-    """A free name for a file or folder, which becomes `output` if the block ends well.
-
-    A symbolic link stays, and its target is replaced.
-    """
-    target = Path(os.path.realpath(output))
-    draft = target.with_name(f".{target.name}.{os.getpid()}")
-    try:
-        yield draft
-        draft.replace(target)
-    finally:
-        if draft.is_dir():
-            shutil.rmtree(draft)
-        elif draft.exists():
-            draft.unlink()
+    output.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".", dir=output) as draft:
+        yield Path(draft)
+        for path in Path(draft).iterdir():
+            path.rename(output / path.name)
 
 
 def _open(path: Path, shown: Path) -> TextIO:

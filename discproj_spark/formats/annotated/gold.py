@@ -161,6 +161,8 @@ def _documents(path: Path, shown: str) -> Iterator[tuple[Path, AnnotatedText]]:
     table_of: dict[str, Path] = {}
     for file in files:
         for document in _READERS[format](file):
+            if not document.text.strip():
+                continue
             # Merging would bring back the rows that were deleted from one of them.
             if format == _TABLE and (other := table_of.setdefault(document.text, file)) != file:
                 raise InputError(

@@ -79,9 +79,8 @@ class TaggedFile:
 
     @property
     def documents(self) -> list[AnnotatedText]:
-        """The texts that are not blank, with the connectives that were added."""
-        documents = (target.document for own in self._targets.values() for target in own)
-        return [document for document in documents if document.text.strip()]
+        """The texts, with the connectives that were added."""
+        return [target.document for own in self._targets.values() for target in own]
 
     def add(self, record: Record) -> None:
         """Mark the record's connective. Add those with spans first. A misfit is a ValueError."""
