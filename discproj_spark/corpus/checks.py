@@ -1,16 +1,20 @@
 """Checks that see a whole corpus: its languages, and whether it was given twice."""
 
+import logging
 from collections import Counter, defaultdict
 from itertools import combinations
 from random import Random
 from zlib import crc32
 
 from discproj_spark.errors import InputError
-from discproj_spark.formats.parallel.records import Pair
+from discproj_spark.formats.parallel.records import Pair, Reason, Record, Rejection
 from discproj_spark.text.languages import language_name, likelihood, other_language
 
-_SAMPLE, _SHORTEST, _FEWEST_PAIRS, _SKETCH = 300, 40, 20, 100_000
-_STRAY, _TOLERATED, _PATIENCE = 0.03, 0.1, 5000  # shares of a stretch and of a corpus; pairs
+_SAMPLE, _FEWEST_PAIRS, _SKETCH, _PATIENCE = 300, 20, 100_000, 5000  # pairs
+_SHORTEST = 40  # characters, below which the identifier is not asked
+_STRAY, _TOLERATED = 0.03, 0.1  # foreign shares: left alone in a stretch; rejected in a corpus
+
+log = logging.getLogger(__name__)
 
 
 class LanguageCheck:
@@ -20,38 +24,49 @@ class LanguageCheck:
         self._lang = lang
         self._sample: list[Pair] = []
         self._seen = self._wrong = 0
-        self.first_fault = ""
+        self._first_fault = ""
 
-    def wrong_lines(self, pairs: list[Pair], place: str) -> set[int]:
+    def reject(self, rows: list[Record], place: str) -> None:
         """Judge a small file, or a stretch of a large one. A glance clears nearly all of them."""
+        pairs = [row for row in rows if isinstance(row, Pair)]
         sample = Random(0).sample(pairs, min(len(pairs), _SAMPLE))
-        glance = _SAMPLE if self._wrong or not self._seen else 1 + len(pairs) // 150
+        glance = _SAMPLE // 3 if self._wrong or not self._seen else 1 + len(pairs) // 150
         source = _intruder([pair.source for pair in sample], "en", glance)
         target = _intruder([pair.target for pair in sample], self._lang, glance)
+        self._seen += len(pairs)
+        if not source and not target:
+            self._sample += sample[: _SAMPLE - len(self._sample)]
+            return
         wrong = {p.line for p in pairs if source and _leans(p.source, source, "en")}
         wrong |= {p.line for p in pairs if target and _leans(p.target, target, self._lang)}
-        self._sample += [p for p in sample[: _SAMPLE - len(self._sample)] if p.line not in wrong]
-        self._seen += len(pairs)
-        self._wrong += len(wrong)
-        if wrong and not self.first_fault:
+        rows[:] = [Rejection(r.line, Reason.LANGUAGE) if r.line in wrong else r for r in rows]
+        if wrong and not self._wrong:
             share = f"{len(wrong):,} pairs between lines {min(wrong)} and {max(wrong)}"
-            self.first_fault = f"{place}: {self._fault(source, target)} in {share}"
+            self._first_fault = f"{place}: {self._fault(source, target)} in {share}"
+        self._wrong += len(wrong)
         if self._wrong > max(_PATIENCE, self._seen / 2):
-            raise _refusal(self.first_fault)
-        return wrong
+            self.finish(place)
 
     def finish(self, place: str) -> None:
         """Judge the whole, whose files or sentences may each be too short to tell."""
-        if self._wrong > _TOLERATED * self._seen:
-            raise _refusal(self.first_fault)
         sources, targets = [p.source for p in self._sample], [p.target for p in self._sample]
         source, target = other_language(sources, "en"), other_language(targets, self._lang)
         if len(sources) >= _FEWEST_PAIRS and likelihood(targets, "en") > 0.99:
             target = "en"  # The identifier need not know the target language to see this.
-        if len(sources) >= _FEWEST_PAIRS and sources == targets:
-            raise _refusal(f"{place}: both sides hold the same text")
-        if source or target:
-            raise _refusal(f"{place}: {self._fault(source, target)}")
+        if self._wrong > _TOLERATED * self._seen:
+            fault = self._first_fault
+        elif len(sources) >= _FEWEST_PAIRS and sources == targets:
+            fault = f"{place}: both sides hold the same text"
+        elif source or target:
+            fault = f"{place}: {self._fault(source, target)}"
+        else:
+            if self._wrong:
+                log.warning("%s. check_languages = false keeps such pairs.", self._first_fault)
+            return
+        raise InputError(
+            f"{fault}. Check --lang, give English as `source` or first in `columns`, and take "
+            "other languages out. If the text is right, set check_languages = false."
+        )
 
     def _fault(self, source: str | None, target: str | None) -> str:
         if target == "en":
@@ -79,13 +94,6 @@ def _leans(text: str, intruder: str, lang: str) -> bool:
     """Whether a sentence of a mixed stretch is ten times as likely in the intruder's language."""
     return (own := likelihood([text], lang)) < 0.1 and (
         likelihood([text], intruder) > 10 * own or bool(other_language([text], lang, passages=1))
-    )
-
-
-def _refusal(fault: str) -> InputError:
-    return InputError(
-        f"{fault}. Check --lang, give English as `source` or first in `columns`, and take other "
-        "languages out. If the text is right, set check_languages = false."
     )
 
 

@@ -2,10 +2,11 @@
 
 import logging
 import sys
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, islice
 from pathlib import Path
+from textwrap import shorten
 from typing import NamedTuple
 from zlib import crc32
 
@@ -17,7 +18,7 @@ from discproj_spark.corpus.given_links import rows_from_a3, with_links
 from discproj_spark.errors import InputError
 from discproj_spark.files.streams import suffix
 from discproj_spark.formats.parallel.moses import read_moses
-from discproj_spark.formats.parallel.records import Pair, Reason, Record, Rejection
+from discproj_spark.formats.parallel.records import Pair, Record
 from discproj_spark.formats.parallel.settings import Corpus, Limits
 from discproj_spark.formats.parallel.tabular import read_tabular
 from discproj_spark.formats.parallel.tmx import read_tmx
@@ -39,11 +40,6 @@ class Block(NamedTuple):
     def pairs(self) -> list[Pair]:
         """The rows that are kept."""
         return [row for row in self.rows if isinstance(row, Pair)]
-
-    @property
-    def rejections(self) -> list[Rejection]:
-        """The rows that are left out."""
-        return [row for row in self.rows if isinstance(row, Rejection)]
 
 
 def read_corpus(
@@ -80,55 +76,29 @@ def read_shards(
     if twice := [name for name, count in names.items() if count > 1]:
         raise InputError(f"Two corpora are called {twice[0]}. Give each its own `name`.")
     if unread:
-        listed = ", ".join(path.name for path in unread[:20])
-        more = f" and {len(unread) - 20:,} more" if len(unread) > 20 else ""
-        log.warning("Not read: %s%s. To read such a file, give it by its own name.", listed, more)
+        listed = shorten(", ".join(path.name for path in unread), 500)
+        log.warning("Not read: %s. To read such a file, give it by its own name.", listed)
     overlap, room = OverlapCheck(), max_pairs or sys.maxsize
     for files in expanded:
-        for shard in _checked(files, lang, limits, shard_size, room):
-            room -= sum(len(block.pairs) for block in shard)
-            for block in shard if len(names) > 1 else ():
-                # Among thousands of documents, two may well be the same.
-                owner = files[0] if len(files) > _MANY_FILES else block.corpus
-                overlap.add(block.pairs, str(owner.name))
+        languages = LanguageCheck(lang)
+        for shard in _cut(files, lang, limits, shard_size):
+            for block in shard:
+                corpus, rows = block
+                if corpus.check_languages:
+                    languages.reject(rows, " and ".join(map(str, corpus.files[:2])))
+                if len(pairs := block.pairs) >= room:
+                    rows[:] = [row for row in rows if room and row.line <= pairs[room - 1].line]
+                    pairs = pairs[:room]
+                room -= len(pairs)
+                if len(names) > 1:  # Among thousands of documents, two may well be the same.
+                    overlap.add(pairs, str((files[0] if len(files) > _MANY_FILES else corpus).name))
             yield shard
+            if not room:
+                break
+        languages.finish(str(files[0].name))
         if not room:
             break
     overlap.finish()
-
-
-def _checked(
-    files: list[Corpus], lang: str, limits: Limits, size: int, room: int
-) -> Iterator[list[Block]]:
-    """One table's shards, without pairs in other languages, until `room` pairs are kept."""
-    languages = LanguageCheck(lang)
-    slipped: dict[str, list[int]] = defaultdict(list)
-    for shard in _cut(files, lang, limits, size):
-        for block in shard:
-            corpus, rows = block
-            place = " and ".join(map(str, corpus.files[:2]))
-            if corpus.check_languages and (wrong := languages.wrong_lines(block.pairs, place)):
-                rows[:] = [
-                    Rejection(r.line, Reason.LANGUAGE) if r.line in wrong else r for r in rows
-                ]
-            if len(kept := block.pairs) >= room:
-                rows[:] = [row for row in rows if room and row.line <= kept[room - 1].line]
-            room -= min(len(kept), room)
-            slipped[place] += [row.line for row in block.rejections if row.reason == Reason.DRIFT]
-        yield shard
-        if not room:
-            break
-    languages.finish(str(files[0].name))
-    if fault := languages.first_fault:
-        log.warning("%s. Such pairs are rejected; check_languages = false keeps them.", fault)
-    for place, lines in islice(((p, lines) for p, lines in slipped.items() if lines), 3):
-        log.warning(
-            "%s, lines %d to %d: rejected the stretches in which the sides' lengths stop "
-            "correlating. One side has probably lost a line; check_drift = false keeps them.",
-            place,
-            lines[0],
-            lines[-1],
-        )
 
 
 def _cut(files: list[Corpus], lang: str, limits: Limits, size: int) -> Iterator[list[Block]]:

@@ -12,7 +12,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from discproj_spark.corpus import Block, Reason, read_shards
+from discproj_spark.corpus import Block, Reason, Rejection, read_shards
 from discproj_spark.engine.stage import Job, Output, Shards, shard_name, stage
 from discproj_spark.errors import InputError
 from discproj_spark.formats.parallel.records import ALIGN_FIRST
@@ -42,6 +42,7 @@ def ingest(job: Job) -> Output:
 def _shards(job: Job, rejected: list[pa.Table]) -> Iterator[tuple[str, Rows]]:
     config = job.config
     reasons: Counter[str] = Counter()
+    slipped: list[str] = []  # the first pair that is out of step, and the last
     lines = 0
     lang = config.lang_tag or config.lang
     shards = read_shards(config.corpus, lang, config.limits, config.shard_size, config.max_pairs)
@@ -49,8 +50,12 @@ def _shards(job: Job, rejected: list[pa.Table]) -> Iterator[tuple[str, Rows]]:
         rejections = [
             {"corpus": block.corpus.name, "line": row.line, "reason": row.reason}
             for block in blocks
-            for row in block.rejections
+            for row in block.rows
+            if isinstance(row, Rejection)
         ]
+        if drift := [each for each in rejections if each["reason"] == Reason.DRIFT]:
+            first, last = ("{corpus}, line {line}".format(**drift[i]) for i in (0, -1))
+            slipped = [slipped[0] if slipped else first, last]
         if rejections:
             reasons.update(str(rejection["reason"]) for rejection in rejections)
             rejected.append(tables()["rejected_pairs"].conformed(rejections))
@@ -59,6 +64,12 @@ def _shards(job: Job, rejected: list[pa.Table]) -> Iterator[tuple[str, Rows]]:
             yield _shard(blocks)
         if number % _PROGRESS_EVERY == 0:
             log.info("%-16s has read %s lines", "ingest", f"{lines:,}")
+    if slipped:
+        log.warning(
+            "From %s to %s: rejected the stretches in which the sides' lengths stop correlating. "
+            "One side has probably lost a line; check_drift = false keeps them.",
+            *slipped,
+        )
     why = "; ".join(f"{count:,} × {reason}" for reason, count in reasons.most_common(3))
     advice = f" {ALIGN_FIRST}" if 2 * sum(reasons[each] for each in _UNALIGNED) > lines else ""
     if lines == reasons.total():

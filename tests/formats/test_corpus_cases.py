@@ -69,8 +69,8 @@ def test_each_row_is_read_rightly_or_rejected(rows, name, count, expected):
     ("files", "message"),
     [
         ({"path": "one-text-column.csv"}, "cannot tell the columns.*`columns`"),
-        ({"path": "language-lists.jsonl"}, r"no list. The columns are:\n  1. id: 'row 0'"),
-        ({"path": "nested-turns.json"}, "3. conversation"),
+        ({"path": "language-lists.jsonl"}, r"no list. The columns are: 1 id 'row 0'"),
+        ({"path": "nested-turns.json"}, "3 conversation"),
         ({"source": "s-tags.en", "target": "s-tags.de"}, "is text in tags"),
         ({"path": "job.xlf"}, "is XLIFF"),
         ({"path": "sgml"}, "is SGML"),

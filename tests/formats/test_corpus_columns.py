@@ -81,7 +81,7 @@ def test_a_second_column_of_sentences_stops_unless_the_header_decides(
         if name != "bare.csv" and {"en", "source"} & set(frame):
             assert texts(rows(path=str(path))) == list(zip(*sides, strict=True)), seed
         else:
-            with pytest.raises(InputError, match=r"`columns`.*The columns are:\n  1\. "):
+            with pytest.raises(InputError, match=r"`columns`.*The columns are: 1 "):
                 rows(path=str(path))
 
 
@@ -132,6 +132,7 @@ def test_no_value_is_no_side(rows, write, null):
         ("<s> We stay here . </s>", "text in tags"),
         ('<p class="a">We stay.</p>', "text in tags"),
         ("# text = We\n1\tWe\twe\tPRON\t_\t_\t0\troot\t_\t_\n", "CoNLL-U"),
+        (">>deu<< We stay here.", "text in tags"),
         ("17\tWe stay here.", "a table"),
         ('{"text": "We stay here."}', "JSON or a list"),
         ("We stay be@@ cause it rains .", "cut into subwords"),

@@ -166,7 +166,7 @@ def test_columns_can_be_named_or_numbered(rows, write):
     path = write("c.tsv", "a\tb\tc\nOui\tJa\tYes\n")
     assert texts(rows(path=path, columns=["c", "b"])) == [("Yes", "Ja")]
     assert texts(rows(path=path, columns=[3, 1]))[1] == ("Yes", "Oui")
-    with pytest.raises(InputError, match=r"cannot tell the columns(?s:.*)3\. : .c."):
+    with pytest.raises(InputError, match=r"cannot tell the columns.*3  .c."):
         rows(path=path, columns=[4, 1])
 
 

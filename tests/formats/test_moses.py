@@ -174,7 +174,7 @@ def test_swapped_or_repeated_files_are_refused(moses, sample):
         moses(lines(sample[1][:3]), lines(sample[0][:3]))
 
 
-def test_a_stretch_between_a_lost_and_a_gained_line_is_rejected(moses, sample, caplog):
+def test_a_stretch_between_a_lost_and_a_gained_line_is_rejected(moses, sample):
     pairs = random.Random(0).choices(list(zip(*sample, strict=True)), k=7000)
     english, german = map(list, zip(*pairs, strict=True))
     del german[4500]
@@ -184,7 +184,6 @@ def test_a_stretch_between_a_lost_and_a_gained_line_is_rejected(moses, sample, c
     assert [row.line for row in found] == list(range(1, 7001))
     assert len(rejected) > 900
     assert rejected <= set(range(4480, 5520))
-    assert f"lines {min(rejected)} to {max(rejected)}" in caplog.text
     unchecked = moses(lines(english), lines(german), check_drift=False)
     assert sum(isinstance(row, Pair) for row in unchecked) > 6990
 

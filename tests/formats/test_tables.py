@@ -148,7 +148,7 @@ def test_the_visible_sheet_with_the_header_is_read(tmp_path, caplog):
 def test_a_far_cell_stops_a_workbook_unless_it_is_only_formatted(tmp_path):
     cells = {"A1": "id", "A2": 7}
     assert table(workbook(tmp_path / "t.xlsx", s=cells | {"XFD1048576": None})).sample == [["7"]]
-    with pytest.raises(InputError, match="reaches to XFD900000"):
+    with pytest.raises(InputError, match="has a stray cell"):
         table(workbook(tmp_path / "t.xlsx", s=cells | {"XFD1": "x", "A900000": "x"}))
 
 

@@ -52,7 +52,7 @@ def test_only_the_named_columns_of_parquet_are_read(tmp_path):
     ("name", "column", "message"),
     [
         ("list-cell.jsonl", "messages", "row 1: messages holds a list"),
-        ("stray-z.xlsx", "text", "reaches to Z1048576.*Delete the stray cells"),
+        ("stray-z.xlsx", "text", "has a stray cell.*delete it"),
     ],
 )
 def test_what_holds_no_texts_stops(name, column, message):

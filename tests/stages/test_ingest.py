@@ -1,5 +1,7 @@
 """The first stages, from files to links."""
 
+import re
+
 import pytest
 
 from discproj_spark.config import load_config
@@ -8,6 +10,7 @@ from discproj_spark.engine.store import StoredTable
 from discproj_spark.errors import InputError
 from discproj_spark.files.location import Location
 from discproj_spark.pipeline import run_pipeline
+from discproj_spark.resources import resource
 from discproj_spark.schemas import tables
 from discproj_spark.stages.ingest import ingest
 
@@ -79,6 +82,16 @@ def test_a_corpus_of_documents_is_sent_to_a_sentence_aligner(tmp_path):
     (tmp_path / "c.tsv").write_text(f"{'It rains. ' * 90}\t{'Es regnet. ' * 90}\n")
     with pytest.raises(InputError, match=r"too long.*sentence aligner.*Bertalign"):
         shards({"path": str(tmp_path / "c.tsv")})
+
+
+def test_a_stretch_that_is_out_of_step_is_named(tmp_path, caplog):
+    english, german = (
+        resource("sample", f"sample.{lang}").read_text().splitlines() for lang in ("en", "de")
+    )
+    german = german[:300] + german[301:600] + german[300:301] + german[600:]
+    (tmp_path / "c.tsv").write_text("".join(map("{}\t{}\n".format, english, german)))
+    shards({"path": str(tmp_path / "c.tsv")})
+    assert re.search(r"From c, line 3\d\d to c, line [56]\d\d: rejected", caplog.text)
 
 
 def test_given_links_replace_the_aligner_and_keep_their_tokens(run):

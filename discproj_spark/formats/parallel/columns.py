@@ -13,8 +13,13 @@ from pathlib import Path
 from discproj_spark.errors import InputError
 from discproj_spark.formats.parallel.settings import Corpus
 from discproj_spark.formats.tables import NotText
-from discproj_spark.text import languages
-from discproj_spark.text.languages import language_code, likelihood, named_language
+from discproj_spark.text.languages import (
+    closest_variant,
+    language_code,
+    likelihood,
+    named_language,
+    other_language,
+)
 
 _ROLES = "source|src|original|target|tgt|trg|translation"
 _GENERIC = re.compile(rf"(?i)(?<![a-z])(text|sentence|segment|input|output|{_ROLES})s?(?![a-z])")
@@ -60,11 +65,11 @@ def text_columns(names: Cells, rows: Sequence[Cells], lang: str, corpus: Corpus)
         fits = _possible_sides(names, columns, lang, corpus)
     if len(fits) == 1 and not any(_are_lists(columns[i]) for i in fits[0]):
         return fits[0]
-    shown = [f"{i + 1}. {name}: {''.join(columns[i][:1])[:60]!r}" for i, name in enumerate(names)]
+    shown = [f"{i + 1} {name} {''.join(columns[i][:1])[:40]!r}" for i, name in enumerate(names)]
     raise InputError(
         f"{corpus.path}: cannot tell the columns for en and {lang}. Check --lang, or give their "
         "names or numbers, English first, as `columns`: --set 'corpus.columns=[1,2]'. Each must "
-        "hold one text a row, and no list. The columns are:\n  " + "\n  ".join(shown[:20])
+        "hold one text a row, and no list. The columns are: " + "; ".join(shown[:20])
     )
 
 
@@ -80,7 +85,7 @@ def _possible_sides(
     """Each choice of two columns that the header and the text allow."""
     texts = [i for i, cells in enumerate(columns) if _are_words(cells)]
     labels = tuple(_label(name, lang) if i in texts else "" for i, name in enumerate(names))
-    english, other = (languages.closest_variant(wanted, labels) for wanted in ("en", lang))
+    english, other = (closest_variant(wanted, labels) for wanted in ("en", lang))
     if english is not None and other is not None:
         return [(english, other)]
     # Titles, instructions and licences begin alike in most rows.
@@ -95,13 +100,13 @@ def _possible_sides(
     roles = [i for i in pool if labels[i] == "(role)"]
     pool = named + (roles if len(named + roles) > 1 else pool)
 
-    def may_be(i: int, wanted: str, rival: str) -> bool:
-        if len(pool) > 2 and languages.other_language(columns[i], wanted, passages=10):
-            return False  # With only two columns, the check of languages says more.
-        return likelihood(columns[i], rival) < 0.5
+    def may_be(wanted: str) -> list[int]:
+        """Of two columns none is ruled out here, since the check of languages says more."""
+        return [i for i in pool if len(pool) < 3 or not other_language(columns[i], wanted, 10)]
 
-    sources = [english] if english is not None else [i for i in pool if may_be(i, "en", lang)]
-    targets = [other] if other is not None else [i for i in pool if may_be(i, lang, "en")]
+    sources = may_be("en") if english is None else [english]
+    targets = may_be(lang) if other is None else [other]
+    targets = [i for i in targets if i == other or likelihood(columns[i], "en") < 0.5]
     fits = [(a, b) for a, b in product(sources, targets) if a != b]
     if len(fits) == len(pool) == 2:  # There is too little text to tell which is which.
         return fits[1:] if f"{language_code(lang)}-en" in Path(str(corpus.path)).name else fits[:1]

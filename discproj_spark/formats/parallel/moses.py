@@ -5,15 +5,9 @@ from collections.abc import Iterator
 from itertools import chain, islice, zip_longest
 
 from discproj_spark.errors import InputError
-from discproj_spark.formats.parallel.foreign import refuse_foreign
+from discproj_spark.formats.parallel.foreign import MARKUP, refuse_foreign
 from discproj_spark.formats.parallel.records import ALIGN_FIRST, Pair, Reason, Record, Rejection
 from discproj_spark.formats.parallel.settings import Corpus, Limits
-
-MARKUP = re.compile(
-    r"(</?(P|CHAPTER|SPEAKER|doc)(\s[^<]*)?>"
-    r"|<(url|keywords|speaker|talkid|title|description|reviewer|translator)\b.*</\4>)\s*$"
-)
-"""A line of Europarl's or IWSLT's tags."""
 
 _ATTRIBUTE = re.compile(r'(\w+)=(?:"([^"]*)"|([^\s>]+))')
 _KEYS = {"NAME": "speaker", "LANGUAGE": "original_language", "AFFILIATION": "affiliation"}
@@ -22,8 +16,7 @@ _KEYS = {"NAME": "speaker", "LANGUAGE": "original_language", "AFFILIATION": "aff
 def plain_lines(path: str, corpus: Corpus, limits: Limits) -> Iterator[str]:
     """The lines of one side."""
     lines = corpus.lines(path, limits, limits.characters)
-    head = list(islice(lines, 100))
-    refuse_foreign(path, [line for line in head if not MARKUP.match(line)])
+    refuse_foreign(path, head := list(islice(lines, 50)))
     return chain(head, lines)
 
 

@@ -9,20 +9,19 @@ from pathlib import Path
 
 from discproj_spark.errors import InputError
 from discproj_spark.formats.parallel.columns import is_header, text_columns
-from discproj_spark.formats.parallel.foreign import refuse_foreign
-from discproj_spark.formats.parallel.moses import MARKUP, after_markup
+from discproj_spark.formats.parallel.foreign import MARKUP, refuse_foreign
+from discproj_spark.formats.parallel.moses import after_markup
 from discproj_spark.formats.parallel.records import Pair, Reason, Record, Rejection
 from discproj_spark.formats.parallel.settings import ENCODING, Corpus, Limits
 from discproj_spark.formats.tables import ABSENT, Fault, NotText, Row, read_table
 from discproj_spark.text.languages import language_code
 
 _EUROPARL = ["document", "chapter", "speaker_id", "speaker", "original_language", "affiliation"]
-_SYNONYMS = {
-    "document": "doc doc_id docid document_id file file_id",
-    "speaker": "speaker_name",
-    "original_language": "origlang orig_lang original_lang original",
+_KEYS = {
+    **dict.fromkeys(["doc", "doc_id", "docid", "document_id", "file", "file_id"], "document"),
+    **dict.fromkeys(["origlang", "orig_lang", "original_lang", "original"], "original_language"),
+    "speaker_name": "speaker",
 }
-_KEYS = {name: key for key, names in _SYNONYMS.items() for name in names.split()}
 _REASONS = {Fault.BLANK: Reason.EMPTY, Fault.LONG: Reason.LONG_LINE}
 
 log = logging.getLogger(__name__)

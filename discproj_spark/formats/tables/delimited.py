@@ -39,7 +39,7 @@ def find_delimiter(head: list[str], format: str | None) -> str:
             return delimiter
     # Of two that do as well, the one that spaces follow, or that quotes enclose, is punctuation.
     best = max(shares, key=lambda d: (shares[d], 2 * text.count(f'{d}"') - text.count(f"{d} ")))
-    return best if shares[best] > (0 if format else 0.9) else usual
+    return best if shares[best] > (0 if format == "csv" else 0.9) else usual
 
 
 def _regular_share(head: list[str], delimiter: str) -> float:

@@ -16,6 +16,10 @@ from discproj_spark.formats.tables.rows import ABSENT, SAMPLE, Fault, NotText, R
 
 _FILLED_CELL = re.compile(r'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>(?!</)')
 _EMPTY_CELLS = 2_000_000
+_FAR_IN_ODS = re.compile(  # text below 100,000 empty rows, or beside 1,000 empty columns
+    rb'rows-repeated="\d{6}(?:(?!</table:table>).)*?<text:p'
+    rb'|columns-repeated="\d{4,}"[^>]*/><table:table-cell [^>]*office:value-type'
+)
 
 
 def json_records(lines: Iterable[str], longest: int) -> Iterator[Any]:
@@ -120,12 +124,14 @@ def _check_size(book: ZipFile, path: Path, expansion: int) -> None:
     from xlsxwriter.utility import xl_cell_to_rowcol
 
     Allowance(path, expansion).spend(sum(member.file_size for member in book.infolist()))
+    is_sparse = "content.xml" in book.namelist() and _FAR_IN_ODS.search(book.read("content.xml"))
     for member in filter(re.compile(r"xl/worksheets/[^/]+xml").fullmatch, book.namelist()):
         if cells := _FILLED_CELL.findall(book.read(member).decode("latin-1")):
-            corner = max((len(letters), letters) for letters, _ in cells)[1] + cells[-1][1]
-            row, column = xl_cell_to_rowcol(corner)
-            if (row + 1) * (column + 1) > _EMPTY_CELLS + 20 * len(cells):
-                raise InputError(
-                    f"{path} has a sheet that reaches to {corner}, and is almost empty. "
-                    "Delete the stray cells far below or beside its table."
-                )
+            widest = max((len(letters), letters) for letters, _ in cells)[1]
+            row, column = xl_cell_to_rowcol(widest + cells[-1][1])
+            is_sparse = is_sparse or (row + 1) * (column + 1) > _EMPTY_CELLS + 20 * len(cells)
+    if is_sparse:
+        raise InputError(
+            f"{path} has a stray cell far below or beside its table, perhaps with only a space. "
+            "Press Ctrl+End on each sheet to find it, and delete it."
+        )
