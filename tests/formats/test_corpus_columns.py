@@ -91,6 +91,21 @@ def test_a_licence_beside_short_sentences_is_no_side(rows, write):
     assert texts(rows(path=write("deu.txt", saved))) == pairs
 
 
+@pytest.mark.parametrize("name", ["c.csv", "c.jsonl", "c.parquet"])
+def test_titles_beside_a_list_of_turns_stop(rows, tmp_path, columns, name):
+    sides, _, titles = columns
+    turns = [[{"en": english, "de": german}] for english, german in zip(*sides, strict=True)]
+    WRITERS[name](pd.DataFrame(titles | {"turns": turns}), tmp_path / name)
+    with pytest.raises(InputError, match="cannot tell the columns"):
+        rows(path=str(tmp_path / name))
+
+
+def test_a_language_that_two_columns_are_named_for_stops_if_they_differ(rows, write):
+    assert len(rows(path=write("c.tsv", "en\tde\tGerman\nYes\tJa\tJa\n"))) == 1
+    with pytest.raises(InputError, match="cannot tell the columns"):
+        rows(path=write("c.tsv", "en\tde\tGerman\nYes\tJa\tJawohl\n"))
+
+
 def test_an_instruction_before_each_sentence_stops(rows, tmp_path, columns):
     english, german = columns[0]
     prompts = [f"Translate into German: {text}" for text in english]

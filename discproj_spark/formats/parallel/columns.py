@@ -86,16 +86,19 @@ def _possible_sides(
     texts = [i for i, cells in enumerate(columns) if _are_words(cells)]
     labels = tuple(_label(name, lang) if i in texts else "" for i, name in enumerate(names))
     english, other = (closest_variant(wanted, labels) for wanted in ("en", lang))
+    named = [i for i in (english, other) if i is not None]
+    if any(labels[i] == labels[j] and columns[i] != columns[j] for i, j in product(named, texts)):
+        return []
     if english is not None and other is not None:
         return [(english, other)]
+    if any(_are_lists(cells) and _are_sentences(cells) for cells in columns):
+        return []  # The sentences are probably in the list, and the other columns are titles.
     # Titles, instructions and licences begin alike in most rows.
     variety = {i: len({re.sub(r"\d", "", c[:30])[:12] for c in columns[i]}) - 1 for i in texts}
     pool = [i for i in texts if columns[i] and 4 * variety[i] >= max(variety.values())]
     if names != ["", ""]:  # Two bare columns may hold words and phrases.
         pool = [i for i in pool if _are_sentences(columns[i])] or pool
-    if any(_are_lists(columns[i]) for i in pool):
-        return []
-    if named := [i for i in (english, other) if i is not None]:
+    if named:
         pool = [i for i in pool if not language_code(labels[i])]
     roles = [i for i in pool if labels[i] == "(role)"]
     pool = named + (roles if len(named + roles) > 1 else pool)
@@ -140,4 +143,4 @@ def _are_words(cells: Cells) -> bool:
 
 
 def _are_lists(cells: Cells) -> bool:
-    return any(isinstance(cell, NotText) for cell in cells[:1])
+    return any(isinstance(cell, NotText) or cell.startswith("[{") for cell in cells[:1])
