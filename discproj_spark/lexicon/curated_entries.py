@@ -77,7 +77,7 @@ def curated_entry(row: Entry, induced: Entry | None, evidence: Evidence) -> Entr
     counterparts = row.counterparts if stands["counterparts"] else estimate.counterparts
     is_best = own["example"] == contents(replace(row, examples=estimate.examples[:1]))["example"]
     spellings = row.spellings or estimate.spellings
-    status = Status.KEPT if row.status or row.edited else None
+    status = Status.KEPT if row.status else None
     return replace(
         estimate,
         connective=row.connective,

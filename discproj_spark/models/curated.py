@@ -23,7 +23,7 @@ T = TypeVar("T", bound=FormTagger)
 LISTED_BIAS = 2.0
 """The log odds of a form of which the tagger has learnt nothing: someone vouches for it."""
 _PRIOR_WEIGHT = 17
-"""That word counts as so many linked occurrences."""
+"""That word counts as so many linked occurrences. Less would silence real, rare connectives."""
 
 log = logging.getLogger(__name__)
 
@@ -101,9 +101,8 @@ def _owners(entries: Sequence[Entry], learnt: Mapping[str, FormRule]) -> dict[st
 
 def _new_rule(entry: Entry, counts: Counts | None = None) -> FormRule:
     """Its bias is the log odds of a beta posterior: the curator's word, and then the links."""
-    share = (
-        0.5 if entry.ambiguous and "ambiguous" in entry.edited else 1 / (1 + math.exp(-LISTED_BIAS))
-    )
+    is_doubted = entry.ambiguous and "ambiguous" in entry.edited
+    share = 0.5 if is_doubted else 1 / (1 + math.exp(-LISTED_BIAS))
     yes, no = _PRIOR_WEIGHT * share, _PRIOR_WEIGHT * (1 - share)
     if counts:
         yes, no = yes + counts.to_signal, no + counts.linked - counts.to_signal

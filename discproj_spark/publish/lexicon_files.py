@@ -12,7 +12,7 @@ from lxml import etree
 
 from discproj_spark.engine.runner import Tables
 from discproj_spark.files.location import Location
-from discproj_spark.formats.lexicons.cells import COLUMNS, cells, columns, shown_examples
+from discproj_spark.formats.lexicons.cells import cells, columns, shown_examples
 from discproj_spark.formats.spreadsheet import NOT_IN_XML, escape_cell
 from discproj_spark.text.entry import CLASSES, Entry
 from discproj_spark.text.languages import language_name
@@ -62,7 +62,9 @@ def keep_curated(run: Location) -> None:
         return
     content = b"".join([*tables[0], *(line for table in tables[1:] for line in table[1:])])
     rows = csv.DictReader(io.StringIO(content.decode("utf-8-sig", "replace")), delimiter="\t")
-    if any(row.get("status") for row in rows) or set(rows.fieldnames or ()) - set(COLUMNS):
+    # The record of 0.2.0 does not tell a table from a list, but every edited row has a status.
+    had_table = (run / "run.json").read_json().get("settings", {}).get("curated")
+    if had_table or any(row.get("status") for row in rows):
         copy = run / "previous" / f"curated-{sha256(content).hexdigest()[:8]}.tsv"
         copy.write(content)
         log.warning("The lexicon is no longer the curated one. That is kept in %s", copy)

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
+from xlsxwriter import Workbook
 
 from discproj_spark.errors import InputError
 from discproj_spark.formats.lexicons.lists import read_lexicon, read_list
@@ -284,6 +285,15 @@ def test_a_double_click_opens_the_table():
 def test_a_table_that_a_spreadsheet_has_damaged_stops(name, message):
     with pytest.raises(InputError, match=message):
         read_list(CASES / name)
+
+
+def test_a_table_that_was_split_at_commas_alone_stops(tmp_path):
+    with Workbook(tmp_path / "lexicon.xlsx") as book:
+        sheet = book.add_worksheet()
+        for number, line in enumerate(lexicon_tsv(ENTRIES).decode("utf-8-sig").splitlines()):
+            sheet.write_row(number, 0, line.split(","))
+    with pytest.raises(InputError, match="was not split at its tabs"):
+        read_list(tmp_path / "lexicon.xlsx")
 
 
 @pytest.mark.parametrize(

@@ -94,7 +94,7 @@ def test_a_larger_corpus_does_not_turn_estimates_into_edits(copy, columns):
 
 
 EDITS = {
-    "car": {"senses": f"{CONTRAST} 1.00", "syntax": "cco, adverb", "Note": "vieilli, non?"},
+    "car": {"senses": f"{CONTRAST} 1.00", "syntax": "CCO, adv.", "Note": "vieilli, non?"},
     "alors que": {"ambiguous": "no", "counterparts": "for | whereas", "example": "Un. | Deux."},
     "à moins": {"connective": "à moins que", "spellings": "à moins 50 | à moins qu'"},
     "époque": None,
@@ -105,7 +105,7 @@ EDITS = {
 def test_each_kind_of_edit_reaches_the_lexicon(copy):
     table = copy(EDITS, [*COLUMNS, "Note"])
     car, alors, moins, _ = lexicon = lexicon_of(table)
-    assert (car.senses, car.status) == ({CONTRAST: None}, "kept")
+    assert (car.senses, car.status) == ({CONTRAST: None}, None)
     assert (car.syntax, car.notes) == (("coordinator", "adverbial"), {"Note": "vieilli, non?"})
     assert (alors.ambiguous, alors.counterparts) == (False, {"for": 10, "whereas": None})
     assert (moins.forms, moins.total) == (("à moins que", "à moins qu'"), 45)
@@ -170,7 +170,7 @@ def test_a_headword_that_is_completed_or_cut_is_no_spelling(copy, columns, old, 
     table = copy({old: {"connective": new}}, columns, induced)
     (found,) = lexicon_of(table, induced)
     assert found.forms == ((new, old) if stays else (new,))
-    assert (found.status, found.senses) == ("kept", {CONTRAST: None})
+    assert (found.status, found.senses) == (None, {CONTRAST: None})
     assert not compare(table, induced).missing
 
 

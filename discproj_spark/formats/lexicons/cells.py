@@ -104,7 +104,7 @@ def _as_written(word: str, row: Mapping[str, str]) -> Entry:
         connective=headword,
         spellings=spellings | dict.fromkeys(variants),
         senses=_items(row.get("senses", ""), r"[|;\n]|,(?!\d)"),
-        syntax=tuple(_items(row.get("syntax", ""), r"[|;,/\n]")),
+        syntax=tuple(_items(row.get("syntax", "").lower(), r"[|;,/.\n]")),
         ambiguous=_FLAGS.get(row.get("ambiguous", "").lower()),
         counterparts=_items(row.get("counterparts", ""), r"[|;\n]"),
         examples=tuple(each for each in examples if each.target_text),
@@ -122,7 +122,7 @@ def contents(entry: Entry) -> dict[str, object]:
         "syntax": ITEM_SEPARATOR.join(entry.syntax) or None,
         "ambiguous": entry.ambiguous,
         "counterparts": sorted(entry.counterparts) or None,
-        "example": re.sub(r"\W", "", "".join(texts)) or None,
+        "example": re.sub(r"\W", "", clean("".join(texts))) or None,
     }
 
 
@@ -174,7 +174,7 @@ def number(cell: str) -> float | None:
 
 def _items(cell: str, separator: str) -> dict[str, float | None]:
     """The items of "but 30 | yet", each with the figure after it."""
-    found = (_ITEM.fullmatch(item.strip()) for item in re.split(separator, cell))
+    found = (_ITEM.fullmatch(" ".join(item.split())) for item in re.split(separator, cell))
     return {item[1]: number(item[2] or "") for item in found if item and item[1]}
 
 

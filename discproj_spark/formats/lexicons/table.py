@@ -7,7 +7,7 @@ from statistics import mean
 
 from discproj_spark.errors import InputError
 from discproj_spark.formats.lexicons.cells import COLUMNS, RUN_COLUMNS, STATUSES, from_cells, number
-from discproj_spark.formats.spreadsheet import unescape_cell
+from discproj_spark.formats.spreadsheet import NOT_IN_XML, unescape_cell
 from discproj_spark.formats.tables import Fault, Row, Table, read_table, table_format
 from discproj_spark.text.entry import Entry
 
@@ -16,12 +16,15 @@ _SYNONYMS = {"sense": "senses", "category": "syntax", "class": "syntax", "spelli
 _MOST_WORDS = 12
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[?!]|#N/A")
 _SUM = re.compile(r"(?i)(grand )?total|sum|summe|gesamt")
+_OPEN_AGAIN = "Open the run's lexicon.tsv again, as UTF-8 and with the tab as the only separator"
 _CHECKSUMS = re.compile(r"[csae][0-9a-f]{5}( [csae][0-9a-f]{5}){2,}")
 
 
 def table_entries(path: Path) -> tuple[list[Entry], list[str]]:
     """The entries, and the names of the columns, with ours for those that have a meaning."""
     table = _opened(path)
+    if any("connective\ttotal" in row[0] for row in (table.names, *table.sample[:1]) if row):
+        raise InputError(f"{path} was not split at its tabs. {_OPEN_AGAIN}.")
     headings, column = list(map(_name, table.names)), _entry_column(path, table)
     rows = [row for row in table.rows if _holds_entry(row, column, headings)]
     if rows and _is_sum(rows[-1], column, rows[:-1]):
@@ -31,9 +34,8 @@ def table_entries(path: Path) -> tuple[list[Entry], list[str]]:
     for row in rows:
         try:
             _check_alignment(row, names)
-            cells = {
-                name: _text(cell) for name, cell in zip(names, row.cells, strict=False) if name
-            }
+            cells = dict(zip(names, map(_text, row.cells), strict=False))
+            cells.pop("", None)
             entry = from_cells(_headword(row, column, table), cells)
             if "checksums" not in names or {"connective", "spellings"} & set(entry.edited):
                 _check_letters([row.cells[column].strip(), *entry.spellings])
@@ -71,8 +73,7 @@ def _check_alignment(row: Row, names: Sequence[str]) -> None:
         for place, cell in enumerate(row.cells)
     ):
         raise ValueError(
-            "the cells have slipped into other columns, as when a spreadsheet splits at commas. "
-            "Open the run's lexicon.tsv again, with the tab as the only separator"
+            f"the cells have slipped, as when a spreadsheet splits at commas. {_OPEN_AGAIN}"
         )
 
 
@@ -89,7 +90,7 @@ def _check_letters(words: Sequence[str]) -> None:
         if (mended := fix_encoding(word)) != word:
             raise ValueError(
                 f"{word!r} is {mended!r} in the wrong encoding: a spreadsheet has opened the table "
-                "as ANSI. Open the run's lexicon.tsv again, as UTF-8"
+                f"as ANSI. {_OPEN_AGAIN}"
             )
 
 
@@ -110,7 +111,7 @@ def _name(cell: str) -> str:
 
 
 def _text(cell: str) -> str:
-    return unescape_cell(cell.strip())
+    return unescape_cell(NOT_IN_XML.sub("", cell).strip())
 
 
 def _is_words(cell: str) -> bool:
