@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from discproj_spark.text.document import Document, Parse
 from discproj_spark.text.normalise import normalise
 from discproj_spark.text.ragged import Bools, Ints, Ragged, offsets_of, split
-from discproj_spark.text.sentences import may_end_sentence, sentence_starts
+from discproj_spark.text.sentences import may_end_sentence
 
 T = TypeVar("T")
 
@@ -116,7 +116,8 @@ class Batch:
         inner_ends = self.each_token(may_end_sentence) & ~np.roll(opens, -1)
         has_lines = np.array(["\n" in text for text in self.texts], bool)
         rows = np.union1d(self.words.owners[inner_ends], np.flatnonzero(has_lines))
-        firsts = Ragged.of(map(sentence_starts, self.take(rows).documents))
+        several = self if len(rows) == len(self) else self.take(rows)
+        firsts = Ragged.of(each.sentence_starts for each in several.documents)
         opens[firsts.plus(self.words.offsets[rows]).values] = True
         return opens
 

@@ -83,6 +83,8 @@ class Document:
         gaps = enumerate(zip(self.ends, self.starts[1:], strict=False), 1)
         return [token for token, (a, b) in gaps if b - a > 1 and self.text.count("\n", a, b) > 1]
 
+    sentence_starts = cached_property(sentence_starts)
+
     @cached_property
     def sentences(self) -> list[range]:
         """The tokens of each sentence. Once a text is parsed, these are its trees."""
@@ -90,7 +92,7 @@ class Document:
             roots = [token for token, head in enumerate(self.parse.heads) if token == head]
             firsts = sorted({0, *(self.parse.subtree(root)[0] for root in roots[1:])})
         else:
-            firsts = sentence_starts(self)
+            firsts = self.sentence_starts
         return [range(*bounds) for bounds in pairwise([*firsts, len(self)])]
 
     @cached_property

@@ -22,7 +22,9 @@ _VOWEL_MARKS = re.compile("[\u064b-\u0652\u0670\u0640\u0591-\u05bd\u05c1\u05c2\u
 
 def clean(word: str) -> str:
     """The word as a reader sees it: composed, with plain apostrophes and hyphens."""
-    return unicodedata.normalize("NFC", plain_apostrophes(word).translate(_PLAIN))
+    if not word.isalpha() or "ʼ" in word:
+        word = plain_apostrophes(word).translate(_PLAIN)
+    return unicodedata.normalize("NFC", word)
 
 
 def plain_apostrophes(word: str) -> str:
@@ -39,7 +41,7 @@ def normalise(word: str) -> str:
 
 def fold(norm: str) -> str:
     """One spelling for the letters that writers interchange, such as ё and е, or ș and ş."""
-    return without_vowel_marks(norm.translate(_INTERCHANGED))
+    return norm if norm.isascii() else without_vowel_marks(norm.translate(_INTERCHANGED))
 
 
 def without_vowel_marks(word: str) -> str:

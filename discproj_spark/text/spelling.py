@@ -6,6 +6,8 @@ Taggers learnt from edited text. Only the words of a batch change: its texts and
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
+from itertools import repeat
 
 import numpy as np
 
@@ -18,6 +20,7 @@ _SHORT = 3
 """Words of up to so many letters may stay small in Title Case."""
 _LEAST_CAPITALS = 4
 """Where some do stay small, fewer capitals than this are taken for names."""
+_SHORT_SMALL, _LONG_SMALL, _CAPITAL, _SHOUTED, _MARK = range(5)
 _DOTLESS_I = ("tr", "az")
 _CAPITAL_NOUNS = ("de", "lb")
 _STROKES = str.maketrans("łøđ", "lod", "-")
@@ -26,39 +29,42 @@ _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
 def in_sentence_case(batch: Batch) -> Batch:
     """Sentences in capitals or Title Case keep only their first capital."""
-    is_word = batch.each_token(lambda word: word[0].isalpha())
-    sentence = np.cumsum(batch.sentence_starts) - 1
-    is_later = is_word.copy()
-    is_later[is_word] = np.diff(sentence[is_word], prepend=-1) == 0
-    changed = is_later & _is_capitalised(batch, sentence, is_later)[sentence]
-    if not changed.any():
-        return batch
-    small = [lower(word, batch.lang) for word in batch.vocabulary]
-    first = [word[0] + lower(word[1:], batch.lang) for word in batch.vocabulary]
-    version = np.where(changed, 1, np.where(np.isin(sentence, sentence[changed]), 2, 0))
-    ids = batch.words.values + version * len(batch.vocabulary)
-    return _with_words(batch, [*batch.vocabulary, *small, *first], ids)
+    shapes, sentence = batch.each_token(_shape, np.int8), np.cumsum(batch.sentence_starts) - 1
+    is_later = shapes != _MARK
+    is_later[is_later] = np.diff(sentence[is_later], prepend=-1) == 0
+    # Title Case may leave the word after an apostrophe or hyphen small: "L'école".
+    is_judged = is_later & (batch.starts > np.roll(batch.ends, 1))
+    counts = np.zeros((np.count_nonzero(batch.sentence_starts), _MARK), np.int64)
+    np.add.at(counts, (sentence[is_judged], shapes[is_judged]), 1)
+    short_small, long_small, *_, shouted = counts.T
+    small = short_small + long_small
+    capitals = counts.sum(axis=1) - small
+    chosen = ((small == 0) & (capitals > 1)) | (shouted > small)
+    bounds = np.append(np.flatnonzero(batch.sentence_starts), len(sentence))
+    for number in np.flatnonzero((long_small == 0) & (capitals >= _LEAST_CAPITALS) & ~chosen):
+        ids = batch.words.values[bounds[number] : bounds[number + 1]]
+        chosen[number] = _is_title([batch.vocabulary[each] for each in ids], batch.lang)
+    words, ids = list(batch.vocabulary), batch.words.values.copy()
+    for token in np.flatnonzero(chosen[sentence]).tolist():
+        word, kept = words[ids[token]], 0 if is_later[token] else 1
+        ids[token] = len(words)
+        words.append(word[:kept] + lower(word[kept:], batch.lang))
+    return _with_words(batch, words, ids) if chosen.any() else batch
 
 
-def _is_capitalised(batch: Batch, sentence: Ints, is_later: Bools) -> Bools:
-    """For each sentence, judged by the words after its first."""
-    # Title Case may leave the word after an apostrophe small: "L'école".
-    is_judged = is_later & ~np.roll(batch.each_token(lambda word: word[-1] in "'-"), 1)
+@lru_cache(maxsize=1 << 18)
+def _shape(word: str) -> int:
+    if not word[0].isalpha():
+        return _MARK
+    if not word[0].isupper():
+        return _LONG_SMALL if len(word) > _SHORT else _SHORT_SMALL
+    return _SHOUTED if len(word) > _SHORT and word.isupper() else _CAPITAL
 
-    def count(tokens: Bools) -> Ints:
-        return np.bincount(sentence[tokens & is_judged], minlength=len(sentence))
 
-    is_capital = batch.each_token(lambda word: word[0].isupper())
-    is_long = batch.each_token(len, int) > _SHORT
-    small, capitals = count(~is_capital), count(is_capital)
-    is_title = (count(~is_capital & is_long) == 0) & (capitals >= _LEAST_CAPITALS)
-    # Names, or German's nouns, can look the same. A capital on a function word tells.
-    function_words = stop_words(batch.lang)
-    is_sure = count(batch.each_token(lambda word: word.lower() in function_words) & is_long) > 0
-    if batch.lang not in _CAPITAL_NOUNS:  # So does a headline's lack of a full stop.
-        is_sure |= np.bincount(sentence[batch.each_token(".".__eq__)], minlength=len(sentence)) == 0
-    is_shouted = count(batch.each_token(str.isupper) & is_long) > small
-    return ((small == 0) & (capitals > 1)) | (is_title & is_sure) | is_shouted
+def _is_title(words: list[str], lang: str) -> bool:
+    """Names, or German's nouns, look like Title Case but for function words and the full stop."""
+    is_headline = "." not in words and lang not in _CAPITAL_NOUNS
+    return is_headline or any(len(w) > _SHORT and w.lower() in stop_words(lang) for w in words[1:])
 
 
 def lower(word: str, lang: str) -> str:
@@ -78,27 +84,26 @@ class Speller:
         self._known = set(known)
         self._knows_language = bool(self._known)
         self._known.update(words)
-        self._usual = {typed: word for word in words for typed in _mistypings(word)}
+        self._usual = {typed: word for word in words for typed in _mistypings(word) - self._known}
 
     def __call__(self, batch: Batch) -> Batch:
-        words = list(batch.vocabulary)
-        for number, (word, norm) in enumerate(zip(words, batch.norms, strict=True)):
-            if norm in self._known or (len(norm) <= _SHORT and norm in stop_words(batch.lang)):
-                continue
-            if norm in self._usual and (self._knows_language or word.isupper()):
-                usual = self._usual[norm]
-                words[number] = (
-                    usual.upper() if word.isupper() else usual if word.islower() else usual.title()
-                )
-            elif not word.isascii():
-                words[number] = without_vowel_marks(word) or word
-        if words == batch.vocabulary:
+        joined = "".join(batch.vocabulary)
+        if self._usual.keys().isdisjoint(batch.norms) and without_vowel_marks(joined) == joined:
             return batch
+        words = list(map(self._respelt, batch.vocabulary, batch.norms, repeat(batch.lang)))
         ids = batch.words.values
         ends_anew = np.array([a[-1] != b[-1] for a, b in zip(words, batch.vocabulary, strict=True)])
         is_accent = batch.each_token("'".__eq__) & np.roll(ends_anew[ids], 1)
         is_accent &= batch.starts == np.roll(batch.ends, 1)
         return _joined_to_last(_with_words(batch, words, ids), is_accent)
+
+    def _respelt(self, word: str, norm: str, lang: str) -> str:
+        if norm in self._known or (len(norm) <= _SHORT and norm in stop_words(lang)):
+            return word
+        if norm not in self._usual or not (self._knows_language or word.isupper()):
+            return without_vowel_marks(word) or word
+        usual = self._usual[norm]
+        return usual.upper() if word.isupper() else usual if word.islower() else usual.title()
 
 
 def _mistypings(word: str) -> set[str]:

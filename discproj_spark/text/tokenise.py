@@ -103,11 +103,8 @@ class Tokeniser:
 
     def _split(self, stretches: Sequence[str]) -> list[_Tokens]:
         """One call of spaCy serves all that need its rules. No rule reaches over a line's end."""
-        hard = [
-            each
-            for each in stretches
-            if 0 < len(each) <= _LONGEST_WORD and (not each.isalpha() or each in self._exceptions)
-        ]
+        found = {each: self._without_rules(each) for each in stretches}
+        hard = [each for each, tokens in found.items() if tokens is None]
         lines = list(map(self._unglued, hard))
         text = "\n".join(lines)
         with self._lock, self._rules.vocab.memory_zone():  # Or spaCy keeps each word for good.
@@ -119,8 +116,17 @@ class Tokeniser:
         for owner, (start, length) in zip(owners.tolist(), places.tolist(), strict=True):
             if text[start] != "\n":
                 words[owner - 1].append(text[start : start + length])
-        found = dict(zip(hard, map(_with_offsets, words), strict=True)) | {"": ()}
-        return [found.get(each, ((each, 0, len(each)),)) for each in stretches]
+        split = dict(zip(hard, words, strict=True))
+        return [_with_offsets(split.get(each) or found[each] or []) for each in stretches]
+
+    def _without_rules(self, stretch: str) -> list[str] | None:
+        """The words of a stretch that is one word, perhaps with a comma, as most are."""
+        word = stretch.removesuffix(",")
+        if not stretch or len(stretch) > _LONGEST_WORD:
+            return [stretch] if stretch else []
+        if not word.isalpha() or word in self._exceptions or stretch in self._exceptions:
+            return None
+        return [word] if word == stretch else [word, ","]
 
     def _unglued(self, stretch: str) -> str:
         """With a line's end wherever a space was left out, as in "tarde—pero" or "cold.however"."""
@@ -140,6 +146,8 @@ class Tokeniser:
 
 
 def _with_offsets(words: list[str]) -> _Tokens:
+    if len(words) == 1:
+        return ((words[0], 0, len(words[0])),)
     bounds = pairwise(accumulate(map(len, words), initial=0))
     return tuple((word, start, end) for word, (start, end) in zip(words, bounds, strict=True))
 
@@ -153,10 +161,9 @@ def _cleaned(stretch: str) -> tuple[str, list[Span] | None]:
     """The stretch as a reader sees it and, if its characters moved, where each was written."""
     if stretch.isspace():
         return "", None
-    stretch = plain_apostrophes(stretch)
-    if stretch.isascii():
+    if stretch.isascii() and "`" not in stretch:
         return stretch, None
-    stretch = without_surrogates(stretch)
+    stretch = plain_apostrophes(without_surrogates(stretch))
     is_composed = not any(map(unicodedata.combining, stretch))
     if is_composed and unicodedata.is_normalized("NFC", stretch) and _INVISIBLE.isdisjoint(stretch):
         return clean(stretch), None
