@@ -33,14 +33,9 @@ def partly_parsed(blocks: Sequence[Block], parser: "Parser") -> Iterator[Documen
     for block, sentences in zip(blocks, wanted, strict=True):
         whole = Parse([], [], [], [], [])
         for sentence in block.document.sentences:
+            blank = [""] * len(sentence)
             parse = next(parsed).parse if sentence in sentences else None
-            if parse:
-                parse = replace(parse, heads=[head + sentence.start for head in parse.heads])
-            else:
-                blank = [""] * len(sentence)
-                parse = Parse(blank, blank, blank, blank, [sentence.start] * len(sentence))
-            for column, values in zip(vars(whole).values(), vars(parse).values(), strict=True):
-                column.extend(values)
+            whole.extend(parse or Parse(blank, blank, blank, blank, [0] * len(sentence)))
         yield replace(block.document, parse=whole)
 
 

@@ -122,7 +122,7 @@ class Batch:
         return opens
 
     def take(self, rows: Ints) -> "Batch":
-        """Some of the texts."""
+        """The texts at these indices."""
         tokens = Ragged.ranges(self.words.offsets[rows], self.words.offsets[rows + 1]).values
         return replace(
             self,

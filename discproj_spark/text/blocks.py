@@ -12,6 +12,7 @@ from discproj_spark.text.document import Document, Tokens
 from discproj_spark.text.markup import BLOCK_TAGS
 from discproj_spark.text.normalise import HIDDEN
 from discproj_spark.text.phrase import as_form
+from discproj_spark.text.sentences import SENTENCE_ENDS
 
 BLOCK = 12_000
 """The most characters of new text in a block. The parser is slower on larger ones."""
@@ -22,7 +23,7 @@ _CUTS = [
     for pattern in (
         rf".*(?:\n[^\S\n]*\n|</(?:{BLOCK_TAGS})>\s*)",  # the last paragraph's end
         r".*[^\W\d]{4}[.!?][\"'”’»«)]*\s+(?=[^\sa-z])",  # a sentence's, after a whole word
-        r".*[.!?。！？]\s",
+        rf""".*[{"".join(SENTENCE_ENDS)}]\s""",
         r".*[。！？]",
         r".*\s",
     )

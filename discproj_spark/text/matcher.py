@@ -38,7 +38,7 @@ class Matches:
         return len(self.forms)
 
     def take(self, chosen: Ints | Bools) -> "Matches":
-        """Some of them."""
+        """The occurrences at these indices, or where the mask is true."""
         return Matches(self.forms[chosen], self.tokens.take(chosen))
 
 

@@ -17,10 +17,10 @@ import numpy as np
 
 from discproj_spark.text.batch import Batch, numbered
 from discproj_spark.text.document import Document, Span, stop_words
+from discproj_spark.text.missing_spaces import set_apart
 from discproj_spark.text.normalise import INVISIBLE, SAME_LETTER, clean, plain_apostrophes
 from discproj_spark.text.ragged import Ragged, offsets_of
 from discproj_spark.text.segmenters import PACKAGES, SEGMENTERS, Segmenter
-from discproj_spark.text.sentences import SENTENCE_ENDS
 
 _SPACE = re.compile(r"\s")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -29,20 +29,6 @@ _MOST_MARKS = 30  # Unicode's stream-safe limit. Composing more takes quadratic 
 _LONGEST_WORD = 200  # Anything longer is an address or debris, on which spaCy's rules are slow.
 _CACHED = 1 << 17
 _INVISIBLE = frozenset(INVISIBLE)
-_LETTER = r"[^\W\d_]"
-_GLUED_MARKS = re.compile(  # What spaCy's rules, in some languages, leave stuck to a word.
-    rf"""([¿¡<>،؛፡፣፤{"".join(SENTENCE_ENDS - set(".!?"))}]
-    | [—–―](?:(?<!\d.)|(?!\d)) | -{{2,}}(?={_LETTER})  # dashes
-    | (?:[\u2600-\u27bf\U0001f000-\U0001faff][\ufe0f\u200d]*)+  # emoji
-    | (?<={_LETTER})(?:[!?;]+|…|\.{{3,}})(?={_LETTER}{{2}})
-    | (?<=[\u0530-\u1cff]{{3}})[.:](?![\w.])  # after a word in a script from Armenian on
-    | (?<=\w\.)[«‹]$)""",
-    re.VERBOSE,
-)
-_GLUED_BEFORE_WORD = re.compile(
-    rf"(?:\.(?<={_LETTER}{{2}}.)(?!com\b|net\b)|-(?<![\w)“”»-].))(?=({_LETTER}+))"
-)
-_ADDRESS = re.compile(r"://|www\.|\w@\w|\.\w+/")
 
 _Token = tuple[str, int, int]
 """A word, and its offsets in its stretch."""
@@ -56,7 +42,7 @@ class Tokeniser:
         from discproj_spark.text.spacy_rules import rule_tokenizer
 
         lang, _, library = name.partition("+")
-        self._segment = Segmenter(library) if library else list if name == "zh" else None
+        self._segment = Segmenter(library) if library else {"zh": list}.get(name)
         self._rules = rule_tokenizer("xx" if library else lang)
         self._exceptions = self._rules.rules  # Only these split a run of letters.
         self.lang, self.stop_words = lang, stop_words(lang)
@@ -103,46 +89,24 @@ class Tokeniser:
 
     def _split(self, stretches: Sequence[str]) -> list[_Tokens]:
         """One call of spaCy serves all that need its rules. No rule reaches over a line's end."""
-        found = {each: self._without_rules(each) for each in stretches}
-        hard = [each for each, tokens in found.items() if tokens is None]
-        lines = list(map(self._unglued, hard))
-        text = "\n".join(lines)
+        words: list[list[str]] = [[] for _ in stretches]
+        lines = {}
+        for number, stretch in enumerate(stretches):
+            word = stretch.removesuffix(",")  # Most stretches are one word, perhaps with a comma.
+            if stretch in self._exceptions or word in self._exceptions:
+                lines[number] = stretch
+            elif word.isalpha() or not 0 < len(stretch) <= _LONGEST_WORD:
+                words[number] = list(filter(None, [word, stretch[len(word) :]]))
+            else:
+                lines[number] = set_apart(stretch, self.stop_words)
+        text, firsts = "\n".join(lines.values()), offsets_of([len(x) + 1 for x in lines.values()])
         with self._lock, self._rules.vocab.memory_zone():  # Or spaCy keeps each word for good.
             places = self._rules(text).to_array(["IDX", "LENGTH"]).astype(np.int64)
-        owners = np.searchsorted(
-            offsets_of([len(each) + 1 for each in lines]), places[:, 0], "right"
-        )
-        words: list[list[str]] = [[] for _ in hard]
+        owners = np.array(list(lines), np.int64)[np.searchsorted(firsts, places[:, 0], "right") - 1]
         for owner, (start, length) in zip(owners.tolist(), places.tolist(), strict=True):
             if text[start] != "\n":
-                words[owner - 1].append(text[start : start + length])
-        split = dict(zip(hard, words, strict=True))
-        return [_with_offsets(split.get(each) or found[each] or []) for each in stretches]
-
-    def _without_rules(self, stretch: str) -> list[str] | None:
-        """The words of a stretch that is one word, perhaps with a comma, as most are."""
-        word = stretch.removesuffix(",")
-        if not stretch or len(stretch) > _LONGEST_WORD:
-            return [stretch] if stretch else []
-        if not word.isalpha() or word in self._exceptions or stretch in self._exceptions:
-            return None
-        return [word] if word == stretch else [word, ","]
-
-    def _unglued(self, stretch: str) -> str:
-        """With a line's end wherever a space was left out, as in "tarde—pero" or "cold.however"."""
-
-        def set_apart(match: re.Match[str]) -> str:
-            mark, word = match[0], match[1]
-            if mark == ".":  # Other short words end the name of a host or a file.
-                is_apart = word in self.stop_words or (word.islower() and len(word) > 4)
-            else:  # Other small words end a compound: "Hafengeld und -pflichten".
-                is_apart = word in self.stop_words or not word.islower()
-            return f"\n{mark}\n" if is_apart else mark
-
-        if stretch in self._exceptions or _ADDRESS.search(stretch):
-            return stretch
-        pieces = _GLUED_MARKS.split(_GLUED_BEFORE_WORD.sub(set_apart, stretch))
-        return "\n".join(filter(None, pieces))
+                words[owner].append(text[start : start + length])
+        return list(map(_with_offsets, words))
 
 
 def _with_offsets(words: list[str]) -> _Tokens:

@@ -22,6 +22,8 @@ SLOTS = LANDMARKS + BEFORE + 1 + AFTER
 BAG = 5
 """The number of features in a slot."""
 
+_LAYOUTS = (6, 6, 6, 6)
+"""The values that the binary logarithm of each of four distances can take."""
 _OUTSIDE = ("outside",) * BAG
 
 
@@ -70,7 +72,7 @@ def windows_of(candidates: Candidates) -> Windows:
     inside = (places >= start[:, None]) & (places < stop[:, None])
     word_ids = np.where(inside, batch.words.values[np.where(inside, places, 0)], -1)
     sizes = np.column_stack([first - start, first - clause_start, clause_stop - after])
-    sizes = np.minimum(np.frexp(np.column_stack([sizes, last + 1 - after]))[1], 5)
+    sizes = np.minimum(np.frexp(np.column_stack([sizes, last + 1 - after]))[1], _LAYOUTS[0] - 1)
 
     forms = [_form_bag(form, rule.kind) for form, rule in candidates.rules.items()]
     bags: list[tuple[str, ...]] = []
@@ -85,7 +87,7 @@ def windows_of(candidates: Candidates) -> Windows:
     slots = described(
         word_ids + 1, lambda key: word_bag(words[key - 1], norms[key - 1]) if key else _OUTSIDE
     )
-    layout = described(sizes @ 10 ** np.arange(4), _layout_bag)
+    layout = described(np.ravel_multi_index(tuple(sizes.T), _LAYOUTS), _layout_bag)
     slots = np.insert(slots, 0, layout, axis=1)
     own = described(candidates.form_ids, forms.__getitem__)
     return Windows(bags, np.insert(slots, LANDMARKS + BEFORE, own, axis=1))
@@ -122,7 +124,7 @@ def _form_bag(form: str, kind: str) -> tuple[str, ...]:
     return f"form={form}", f"kind={kind}", f"first={words[0]}", f"last={words[-1]}", f"size={size}"
 
 
-def _layout_bag(digits: int) -> tuple[str, ...]:
-    """From the logarithms of four distances, one a digit."""
-    gap, right, left, place = list(f"{digits:04}")
+def _layout_bag(key: int) -> tuple[str, ...]:
+    """The distances to the sentence's start, to the clause's two ends, and to the last part."""
+    place, left, right, gap = np.unravel_index(key, _LAYOUTS)
     return f"place={place}", f"left={left}", f"right={right}", f"gap={gap}", f"sides={left}{right}"
