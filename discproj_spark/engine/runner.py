@@ -174,6 +174,9 @@ class Runner:
     def _written(self, result: Mapped, stored: StoredTable) -> list[DataFile]:
         """Have the executors write each shard's file."""
         function, table, folder = result.function, stored.table, stored.location
+        first, *others = result.inputs
+        if PAIR_ID not in first.schema.names:
+            result = map_shards(function, first.select(*first.schema.names, PAIR_ID), *others)
 
         def write(shard: str, *tables: pa.Table) -> dict[str, list[Any]]:
             rows = with_pair_ids(function(*tables), tables[0][PAIR_ID], table)
