@@ -92,8 +92,9 @@ def train_linear(
     values = np.array([0.0, *map((scales or {}).get, rows, repeat(1.0))])
     bounds = np.cumsum([0, *map(len, examples)])
     matrix = csr_matrix((values[columns], columns, bounds), (len(examples), len(rows) + 1))
-    learner = LogisticRegression(C=c, solver="newton-cg", tol=1e-5 if len(labels) == 2 else 1e-4)
-    learner.fit(matrix[chosen], answers, sample_weight=case_weights)
+    learner = LogisticRegression(solver="newton-cg", tol=1e-5 if len(labels) == 2 else 1e-4)
+    # Scaling the examples sets the penalty in every version of scikit-learn; 1.10 renames `C`.
+    learner.fit(matrix[chosen], answers, sample_weight=c * np.array(case_weights))
 
     weights = np.zeros((len(rows) + 1, len(labels)), np.float16)
     fitted = slice(-len(learner.coef_), None)  # Of two labels, the first keeps weights of 0.
