@@ -55,7 +55,7 @@ def match(
     if not target_connectives.rows:  # Untagged is not the same as without connectives.
         return []
     shipped = job.ship((associations(link_counts.collect()), job.config.match, job.config.lang))
-    about = pairs.select("corpus", "original_language")
+    about = pairs.select("pair_id", "corpus", "original_language")
     inputs = about, tokens, source_connectives, target_connectives, alignments
     return map_shards(lambda *shard: matched(*shipped.value, *shard), *inputs)
 
