@@ -12,12 +12,13 @@ run's `best` and `best-induced` are of the kind `cascade`.
 In both archives, `tags.json` holds what each model found in `text.txt`.
 """
 
-import tarfile
 from pathlib import Path
 
 import pytest
 
 from discproj_spark.cli import main
+from discproj_spark.files.archives import unpack
+from discproj_spark.files.streams import EXPANSION
 
 ARCHIVES = {"0.1.0": "format-1.tar.xz", "0.2.0": "0.2.0.tar.xz"}
 
@@ -25,9 +26,8 @@ ARCHIVES = {"0.1.0": "format-1.tar.xz", "0.2.0": "0.2.0.tar.xz"}
 @pytest.fixture(params=ARCHIVES)
 def release(request, tmp_path, monkeypatch):
     """The version whose archive is unpacked in the working folder."""
-    with tarfile.open(Path(__file__).with_name(ARCHIVES[request.param])) as archive:
-        archive.extractall(tmp_path, filter="data")
-    monkeypatch.chdir(tmp_path)
+    unpack(Path(__file__).with_name(ARCHIVES[request.param]), tmp_path / "project", EXPANSION)
+    monkeypatch.chdir(tmp_path / "project")
     return request.param
 
 

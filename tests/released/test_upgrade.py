@@ -26,7 +26,7 @@ def test_a_continued_run_equals_a_fresh_one(release, discproj, spark, results):
 
 @pytest.mark.parametrize("release", ["0.1.0"], indirect=True)
 @pytest.mark.parametrize("is_continued", [False, True])
-def test_the_defaults_of_0_1_0_are_not_taken_as_given(release, is_continued, tmp_path, caplog):
+def test_the_defaults_of_0_1_0_are_not_taken_as_given(release, is_continued, caplog):
     if is_continued:
         record = Path(__file__).with_name("continued-by-0.2.0.json")
         shutil.copy(record, "run/.discproj/settings.json")
