@@ -3,7 +3,9 @@
 import json
 import os
 import secrets
+import sys
 from contextlib import suppress
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pyarrow as pa
@@ -145,3 +147,19 @@ def test_errors_on_a_checkpoint_leave_the_log_alone(runs, endpoint, monkeypatch,
     assert not isinstance(failure.value, InputError)
     assert [path for path, _ in stored.location.files()] == before
     assert StoredTable(runs / f"checkpoint-{status}", table).state.stamp == "whole"
+
+
+def test_spark_submits_settings_for_a_bucket_win(processes, runs, endpoint, small_config, tmp_path):
+    wrong = dict.fromkeys(["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"], "wrong")
+    own = {"endpoint": endpoint, "access.key": KEY, "secret.key": SECRET}
+    (properties := tmp_path / "spark.properties").write_text(
+        "spark.ui.enabled false\n"
+        + "".join(f"spark.hadoop.fs.s3a.bucket.runs.{key} {each}\n" for key, each in own.items())
+    )
+    processes.run(
+        *[Path(sys.executable).with_name("spark-submit"), "--master", "local[1]"],
+        *["--properties-file", properties, "jobs/pipeline.py", small_config],
+        *["--output", "s3a://runs/submitted", "--stage", "ingest"],
+        env={"PYSPARK_PYTHON": sys.executable} | wrong,
+    )
+    assert StoredTable(runs / "submitted", tables()["pairs"]).rows == 200
