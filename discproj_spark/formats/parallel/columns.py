@@ -109,7 +109,8 @@ def _possible_sides(
 
     sources = may_be("en") if english is None else [english]
     targets = may_be(lang) if other is None else [other]
-    targets = [i for i in targets if i == other or likelihood(columns[i], "en") < 0.5]
+    starts = {i: [cell[:60] for cell in columns[i]] for i in targets}
+    targets = [i for i in targets if i == other or likelihood(starts[i], "en") < 0.5]
     fits = [(a, b) for a, b in product(sources, targets) if a != b]
     if len(fits) == len(pool) == 2:  # There is too little text to tell which is which.
         return fits[1:] if f"{language_code(lang)}-en" in Path(str(corpus.path)).name else fits[:1]
