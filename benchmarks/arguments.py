@@ -7,6 +7,7 @@ The model gives each connective its class and its sense.
 
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 
 from discproj_spark.evaluation.scores import score
 from discproj_spark.formats.annotated.gold import gold_to_score
@@ -14,18 +15,20 @@ from discproj_spark.models.arguments import with_arguments
 from discproj_spark.models.protocol import Model
 from discproj_spark.models.storage import load_model
 from discproj_spark.tagging.loading import locate_model
+from discproj_spark.tagging.partial_parse import partly_parsed
 from discproj_spark.tagging.text_tagger import ConnectiveTagger
-from discproj_spark.text.blocks import Block
-from discproj_spark.text.connective import AnnotatedText, Connective
+from discproj_spark.text.blocks import Block, analysed_blocks
+from discproj_spark.text.connective import AnnotatedText, Annotation, Connective
+from discproj_spark.text.parser import Parser
 from discproj_spark.text.phrase import phrase_at
 
 
 def with_gold(model: Model, block: Block, text: AnnotatedText) -> Block:
-    """The block with the gold's connectives in place of the model's."""
+    """The block with the gold's connectives, and without a parse."""
     document = block.document
     found = [document.tokens(each.shifted(-block.offset).spans) for each in text.annotations]
     found = list(filter(None, found))
-    return block.with_new(
+    return block._replace(document=replace(document, parse=None)).with_new(
         Connective(tokens, phrase_at(document.norms, tokens), 1.0, True, sense)
         for tokens, sense in zip(found, model.senses_at(document, found), strict=True)
     )
@@ -34,23 +37,29 @@ def with_gold(model: Model, block: Block, text: AnnotatedText) -> Block:
 def main(gold: str, name: str) -> None:
     model = load_model(locate_model(name))
     texts, tagger = gold_to_score(gold, model.lang), ConnectiveTagger.of(model)
-    bare = ConnectiveTagger.of(model, arguments=False)
-    blocks = [[with_gold(model, b, text) for b in bare.blocks([text.text])] for text in texts]
-
-    def by(category: Callable[[str], str | None]) -> Callable[[list[Block]], list[Block]]:
-        return lambda some: [
-            each.with_new(with_arguments(each.document, each.connectives, category))
-            for each in some
-        ]
-
-    ways = {"a parser": tagger.with_arguments} if tagger.argument_parser else {}
-    ways |= {"the class": by(model.category), "the sense alone": by(lambda _: None)}
-    for way, place in ways.items():
-        tagged = [
-            [each for block in place(some) for each in block.annotations()] for some in blocks
-        ]
-        scores = score(texts, tagged)
+    parser = tagger.analyser.parser or tagger.argument_parser
+    blocks = [
+        [with_gold(model, block, text) for block in analysed_blocks([text.text], tagger.analyser)]
+        for text in texts
+    ]
+    ways = {"the class": (None, model.category), "the sense alone": (None, lambda _: None)}
+    if parser:
+        ways = {"a parser": (parser, model.category)} | ways
+    for way, (its_parser, category) in ways.items():
+        scores = score(texts, [placed(some, its_parser, category) for some in blocks])
         print(f"| {way} | {scores.arg1} | {scores.arg2} |", flush=True)
+
+
+def placed(
+    blocks: list[Block], parser: Parser | None, category: Callable[[str], str | None]
+) -> list[Annotation]:
+    """One text's connectives with their arguments."""
+    documents = partly_parsed(blocks, parser) if parser else (each.document for each in blocks)
+    done = (
+        block.with_new(with_arguments(document, block.connectives, category))
+        for block, document in zip(blocks, documents, strict=True)
+    )
+    return [each for block in done for each in block.annotations()]
 
 
 if __name__ == "__main__":

@@ -69,6 +69,7 @@ _RULES: list[tuple[str, str, Callable[[re.Match[str]], str]]] = [
     (" --> ", r"^(?:\ufeff?WEBVTT|(?:NOTE|STYLE|REGION)(?=\s)).*(?:\n.*\S.*)*", _left_out),
     (" --> ", rf"(?:\A|\n\r?\n)(?:.+\n)?{_TIME} +--> +{_TIME}.*\n?", _line_break),
     (" --> ", rf"^(?:\d+\r?\n)?{_TIME} +--> +{_TIME}.*", _left_out),
+    ("-", r"^-(?=[a-zß-ÿа-я])", _left_out),
     # Markdown. As in CommonMark, emphasis has no space just inside its marks.
     ("", r"(\*\*|~~)(?<![*~]{3})(?=[^\s~])[^\n]{1,500}?(?<=[^\s~])(\1)", _hidden),
     ("", r"([*_`])(?<![\w*`].)(\1{0,2}+)(?=\S)[^*_`\n]{1,500}(?<=\S)(\1\2)(?![\w*`])", _hidden),
@@ -83,7 +84,7 @@ _RULES: list[tuple[str, str, Callable[[re.Match[str]], str]]] = [
     ("\n", r"[-\u00ad\u2010¬](?<=[^\W\d].)[ \t]*\r?\n[ \t]*(?=[^\W\d])", _hyphenation),
 ]  # fmt: skip
 _COMPILED = [(sign, re.compile(pattern, re.MULTILINE), new) for sign, pattern, new in _RULES]
-_ANY_SIGN = re.compile(r"[<>{*~_`\[&\n¹²³⁰⁴-⁹]|\.\d")
+_ANY_SIGN = re.compile(r"[<>{*~_`\[&\n¹²³⁰⁴-⁹]|\.\d|^-")
 
 
 def without_markup(text: str) -> str:

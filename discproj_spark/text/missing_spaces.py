@@ -28,8 +28,8 @@ def set_apart(stretch: str, stop_words: Container[str]) -> str:
         mark, word = match[0], match[1]
         if mark == ".":  # Other short words end the name of a host or a file.
             is_apart = word in stop_words or (word.islower() and len(word) > 4)
-        else:  # Other small words end a compound: "Hafengeld und -pflichten".
-            is_apart = word in stop_words or not word.islower()
+        else:  # Other small words are clitics ("-se") or end a compound ("-pflichten").
+            is_apart = not word.islower() or (word in stop_words and len(word) > 3)
         return f"\n{mark}\n" if is_apart else mark
 
     if _ADDRESS.search(stretch):

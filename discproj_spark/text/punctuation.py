@@ -5,8 +5,9 @@ from functools import lru_cache
 import numpy as np
 
 from discproj_spark.text.batch import Batch
-from discproj_spark.text.document import SENTENCE_ENDS, Document, Tokens
+from discproj_spark.text.document import Document, Tokens
 from discproj_spark.text.ragged import Ragged, Strings
+from discproj_spark.text.sentences import SENTENCE_ENDS
 
 POSITIONS = np.array(["sentence-initial", "clause-initial", "medial"], object)
 CLAUSE_ENDS = frozenset(",;:(-–—，；：،")

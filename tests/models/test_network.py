@@ -8,7 +8,6 @@ import pytest
 
 from discproj_spark.errors import InputError
 from discproj_spark.models.form_tagger import Candidates
-from discproj_spark.models.network.windows import sentence_starts
 from discproj_spark.models.protocol import FormRule
 from discproj_spark.models.storage import model_files, model_from
 from discproj_spark.models.tagger import Tagger
@@ -117,4 +116,4 @@ def test_sentences_start_after_full_stops_and_their_closing_quotes():
 
     batch = tokeniser("en").batch(['"Go." Then rest. or not\n\nheadline', "next"])
     words = np.array(batch.vocabulary)[batch.words.values]
-    assert words[sentence_starts(batch)].tolist() == ['"', "Then", "headline", "next"]
+    assert words[batch.sentence_starts].tolist() == ['"', "Then", "headline", "next"]

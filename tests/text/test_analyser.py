@@ -61,6 +61,7 @@ def read(lang, text, speller=None):
         ("It rained.4 Yet", "It rained . | Yet"),
         ("We left be-\ncause, al\u00ad\r\n  though", "We left because , although"),
         ("We left BE-\nFORE", "We left BEFORE"),
+        ("-wet.\n-so what", "wet . | so what"),
         ("It is wet -\nso we left", "It is wet - so we left"),
     ],
 )

@@ -85,6 +85,7 @@ def test_tokens_are_spacys_for_each_stretch_alone(lang, pieces):
         ("ur", "تھے|۔|لیکن"),
         ("ar", "أيضًا|."),
         ("nl", "-verplichtingen"),
+        ("pt", "-se"),
         ("pt", "sapo.com"),
         ("en", "notes.txt"),
         ("en", "https://a.org/cold.however"),

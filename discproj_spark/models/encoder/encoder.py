@@ -13,7 +13,6 @@ import numpy as np
 
 from discproj_spark.errors import InputError
 from discproj_spark.models.encoder.windows import windows_around
-from discproj_spark.models.network.windows import sentence_starts
 from discproj_spark.text.batch import Batch
 from discproj_spark.text.ragged import Floats, Ints, Ragged
 
@@ -71,7 +70,7 @@ class Encoder:
         if not len(phrases):
             return np.empty((0, 0), np.float16)
         last = phrases.lasts
-        following = last + ~np.append(sentence_starts(batch), True)[last + 1]
+        following = last + ~np.append(batch.sentence_starts, True)[last + 1]
         states = self.states(batch, np.concatenate([phrases.values, following]))
         own, after = np.split(states, [len(phrases.values)])
         sums = np.add.reduceat(own, phrases.offsets[:-1], dtype=np.float32)
@@ -87,7 +86,7 @@ class Encoder:
         used, ids = np.unique(batch.words.values, return_inverse=True)
         subwords = transformer.subwords([batch.vocabulary[each] for each in used] or [""]).take(ids)
         places = subwords.offsets[tokens]
-        sentences = subwords.offsets[np.append(sentence_starts(batch), True)]
+        sentences = subwords.offsets[np.append(batch.sentence_starts, True)]
         starts, stops, chosen = windows_around(places, sentences)
         spans = Ragged.ranges(starts, stops)
         states = transformer.states(

@@ -12,10 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from discproj_spark.models.form_tagger import Candidates
-from discproj_spark.text.batch import Batch
-from discproj_spark.text.document import SENTENCE_ENDS
 from discproj_spark.text.punctuation import CLAUSE_ENDS
 from discproj_spark.text.ragged import Bools, Ints
+from discproj_spark.text.sentences import SENTENCE_ENDS
 
 BEFORE, AFTER, LANDMARKS = 6, 10, 6
 SLOTS = LANDMARKS + BEFORE + 1 + AFTER
@@ -91,11 +90,6 @@ def windows_of(candidates: Candidates) -> Windows:
     slots = np.insert(slots, 0, layout, axis=1)
     own = described(candidates.form_ids, forms.__getitem__)
     return Windows(bags, np.insert(slots, LANDMARKS + BEFORE, own, axis=1))
-
-
-def sentence_starts(batch: Batch) -> Bools:
-    """Whether each token opens a sentence."""
-    return batch.sentence_starts
 
 
 def _stretch_around(opens: Bools, tokens: Ints) -> tuple[Ints, Ints]:
