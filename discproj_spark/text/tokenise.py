@@ -7,7 +7,7 @@ stretches.
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.metadata import version
 from itertools import accumulate, chain, pairwise
@@ -42,7 +42,9 @@ class Tokeniser:
         from discproj_spark.text.spacy_rules import rule_tokenizer
 
         lang, _, library = name.partition("+")
-        self._segment = Segmenter(library) if library else {"zh": list}.get(name)
+        self._segment: Callable[[str], list[str]] | None = list if name == "zh" else None
+        if library:
+            self._segment = Segmenter(library)
         self._rules = rule_tokenizer("xx" if library else lang)
         self._exceptions = self._rules.rules  # Only these split a run of letters.
         self.lang, self.stop_words = lang, stop_words(lang)
