@@ -79,12 +79,14 @@ _RULES: list[tuple[str, str, Callable[[re.Match[str]], str]]] = [
     ("[", r"\[(?<=\S.)\^?\d{1,3}(?:[,–-] ?\d{1,3})*\]", _left_out),
     ("", r"[¹²³⁰⁴-⁹](?<=[.,;:!?”\"].)[¹²³⁰⁴-⁹]*", _left_out),
     (".", r"\.(?<=[a-zß-ÿа-я]{4}.)(\d{1,3})(?=\s+[A-ZÀ-ÞА-Я])", _hidden),
-    # Entities, and words that are broken at a line's end
+    # A terminal's colours, padding, entities, and words that are broken at a line's end
+    ("\x1b", r"(\x1b\[[\d;]*m)", _hidden),
+    ("\0", r"\0+", _left_out),
     ("&", r"&(?:amp;)*(#?\w{1,32});", _entity),
     ("\n", r"[-\u00ad\u2010¬](?<=[^\W\d].)[ \t]*\r?\n[ \t]*(?=[^\W\d])", _hyphenation),
 ]  # fmt: skip
 _COMPILED = [(sign, re.compile(pattern, re.MULTILINE), new) for sign, pattern, new in _RULES]
-_ANY_SIGN = re.compile(r"[<>{*~_`\[&\n¹²³⁰⁴-⁹]|\.\d|^-")
+_ANY_SIGN = re.compile(r"[\0\x1b<>{*~_`\[&\n¹²³⁰⁴-⁹]|\.\d|^-")
 
 
 def without_markup(text: str) -> str:

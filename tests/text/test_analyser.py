@@ -62,6 +62,7 @@ def read(lang, text, speller=None):
         ("We left be-\ncause, al\u00ad\r\n  though", "We left because , although"),
         ("We left BE-\nFORE", "We left BEFORE"),
         ("-wet.\n-so what", "wet . | so what"),
+        ("\x1b[1;31mYet\x1b[0m, no\0\0", "Yet , no"),
         ("It is wet -\nso we left", "It is wet - so we left"),
     ],
 )
