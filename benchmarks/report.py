@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from selenium import webdriver
 
 from discproj_spark.analysis.run import Run
 from discproj_spark.report import render_report
@@ -29,23 +29,25 @@ def main() -> None:
     print(f"build: {wall:.1f} s, {cpu:.1f} CPU-s, {peak:.0f} MB of memory")
     print(f"size: {len(html) / 1e6:.1f} MB")
 
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+    options = webdriver.ChromeOptions()
+    for argument in ("--headless", "--no-sandbox"):
+        options.add_argument(argument)
+    service = webdriver.ChromeService(shutil.which("chromedriver") or "chromedriver")
+    with tempfile.TemporaryDirectory() as folder, webdriver.Chrome(options, service) as browser:
         (file := Path(folder, "report.html")).write_bytes(html)
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        devtools = page.context.new_cdp_session(page)
-        devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+        browser.execute_cdp_cmd("Performance.enable", {"timeDomain": "threadTicks"})
         steps = {
-            "open": lambda: page.goto(file.as_uri()),
-            "first search": lambda: page.fill("#q", "a"),
-            "next search": lambda: page.fill("#q", "al"),
+            "open": lambda: browser.get(file.as_uri()),
+            "first search": lambda: browser.find_element(value="q").send_keys("a"),
+            "next search": lambda: browser.find_element(value="q").send_keys("l"),
         }
         before = 0.0
         for name, step in steps.items():
             started = time.perf_counter()
             step()
-            page.evaluate("new Promise(requestAnimationFrame)")
+            browser.execute_async_script("requestAnimationFrame(arguments[0])")
             wall = time.perf_counter() - started
-            metrics = devtools.send("Performance.getMetrics")["metrics"]
+            metrics = browser.execute_cdp_cmd("Performance.getMetrics", {})["metrics"]
             cpu = next(each["value"] for each in metrics if each["name"] == "TaskDuration")
             print(f"{name}: {wall:.2f} s, {cpu - before:.2f} CPU-s on the page's thread")
             before = cpu

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from discproj_spark.analysis.run import Row, Run
-from discproj_spark.formats.lexicons.cells import cells
+from discproj_spark.formats.lexicons.cells import cells, columns
 from discproj_spark.lexicon.reasons import REASONS
 from discproj_spark.report.examples import Wanted, examples
-from discproj_spark.text.entry import ITEM_SEPARATOR, Entry, largest_first
+from discproj_spark.text.entry import ITEM_SEPARATOR, Entry, entry_id, largest_first
 
 _ENTRY_EXAMPLES, _CANDIDATE_EXAMPLES = 12, 3
 _CANDIDATES, _ILLUSTRATED = 30_000, 600
@@ -24,35 +24,27 @@ class Candidate(NamedTuple):
     total: int
     translations: int
     counterparts: str
-    in_list: int
+    in_list: bool
     confidence: str
     entry: str
     """The form that it is a spelling or a part of."""
 
 
-def entries(run: Run) -> list[Entry]:
-    """The most often translated first."""
-    return list(map(Entry.from_row, run.rows("FROM lexicon ORDER BY aligned DESC, form")))
-
-
-def listing(run: Run, lang: str, judged: Sequence[Entry]) -> dict[str, Any]:
-    """The entries and suggestions as cells of `lexicon.tsv`, the candidates, and their examples."""
-    wanted = {each.form: Wanted(each.forms, _ENTRY_EXAMPLES, each.examples) for each in judged}
-    taken = {form for each in wanted.values() for form in each.forms}
-    candidates = [row for row in _candidates(run) if row["form"] not in taken]
+def listing(run: Run, lang: str, rows: Sequence[Entry], english: Sequence[str]) -> dict[str, Any]:
+    """The entries and suggestions as cells of `lexicon.tsv`, the candidates, and the examples."""
+    wanted = {each.form: Wanted(each.forms, _ENTRY_EXAMPLES, spare=each.examples) for each in rows}
+    taken = {each.id for each in rows} | {entry_id(form) for each in rows for form in each.forms}
+    candidates = [row for row in _candidates(run) if entry_id(row["form"]) not in taken]
     likeliest = sorted(candidates, key=lambda row: -(row.get("confidence") or 0))
-    illustrated = [
-        *(row for row in candidates if row["in_list"]),
-        *likeliest[: _ILLUSTRATED // 2],
-        *candidates[: _ILLUSTRATED // 2],
-    ]
-    wanted |= {row["form"]: Wanted([row["form"]], _CANDIDATE_EXAMPLES) for row in illustrated}
+    listed = [row for row in candidates if row["in_list"]]
+    for row in [*listed, *likeliest[: _ILLUSTRATED // 2], *candidates[: _ILLUSTRATED // 2]]:
+        wanted[row["form"]] = Wanted([row["form"]], _CANDIDATE_EXAMPLES, per_translation=0)
     return {
-        "items": [
-            {"forms": each.forms, "cells": cells(each), "edited": each.edited} for each in judged
-        ],
+        "columns": columns(rows),
+        "items": [{"form": e.form, "cells": cells(e), "edited": e.edited} for e in rows],
         "candidates": list(map(_candidate, candidates)),
-        "examples": list(examples(run, lang, wanted).items()),
+        "induced": run.column("SELECT form FROM candidate_stats WHERE rule IS NULL ORDER BY form"),
+        "examples": examples(run, lang, wanted, english),
     }
 
 
@@ -89,7 +81,7 @@ def _candidate(row: Row) -> Candidate:
         total=row["total"],
         translations=row["translations"],
         counterparts=ITEM_SEPARATOR.join(f"{word} {times}" for word, times in counterparts),
-        in_list=int(bool(row["in_list"])),
+        in_list=bool(row["in_list"]),
         confidence="" if confidence is None else f"{confidence:.2f}",
         entry=row.get("entry") or "",
     )

@@ -2,19 +2,19 @@
 
 import json
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from discproj_spark.analysis.run import Row, Run
 from discproj_spark.files.location import Location
-from discproj_spark.formats.lexicons.cells import columns
+from discproj_spark.formats.lexicons.cells import COLUMNS
 from discproj_spark.lexicon.reasons import REASONS
 from discproj_spark.report import lexicon, plots, scores, translations
 from discproj_spark.schemas import Record
 from discproj_spark.text.entry import CLASSES, Entry
 from discproj_spark.text.languages import language_name
-from discproj_spark.text.phrase import as_form
 from discproj_spark.text.senses import SENSES
 
 _MEMORY = "1GB"
@@ -28,14 +28,20 @@ def render_report(
     `description` is what `run.json` holds, and `suggestions` are the rows of that table.
     """
     tables, settings = Run(run, _MEMORY), description["settings"]
-    systems, english = scores.systems(tables), translations.english_connectives(tables)
-    entries = lexicon.entries(tables)
-    judged = [*entries, *map(Entry.from_row, suggestions)]
-    data = lexicon.listing(tables, settings["lang"], judged) | {
-        "lang": settings["lang"],
-        "english": [(word, vars(each)) for word, each in english.items()],
-        "forms": [(word, as_form(word)) for word in _counterparts(english)],
-        "columns": columns(judged),
+    tables.description = description  # `run.json` is written after the report.
+    lang, systems = settings["lang"], scores.systems(tables)
+    english, target = (translations.usages(tables, side) for side in ("source", "target"))
+    entries = list(map(Entry.from_row, tables.rows("FROM lexicon ORDER BY aligned DESC, form")))
+    rows = [*entries, *map(Entry.from_row, suggestions)]
+    data = lexicon.listing(tables, lang, rows, list(english)) | {
+        "lang": lang,
+        "language": language_name(lang),
+        "usages": [
+            (f"{side} {form}", vars(usage))
+            for side, usages in [("source", english), ("target", target)]
+            for form, usage in usages.items()
+        ],
+        "ownColumnsFrom": len(COLUMNS),
         "classes": list(CLASSES),
         "senses": SENSES,
         "rules": REASONS,
@@ -43,7 +49,7 @@ def render_report(
     page = _environment().get_template("report.html")
     return page.render(
         description,
-        language=language_name(settings["lang"]),
+        language=data["language"],
         corpora=_corpora(tables),
         left_out=_left_out(tables),
         repeats=_repeats(tables),
@@ -53,7 +59,7 @@ def render_report(
         systems=systems,
         recommended=scores.recommended(systems),
         dice=plots.dice_plot(tables, settings["induction"]["paper"]),
-        matrix=translations.matrix(english),
+        matrix=translations.matrix(list(english.values())),
         outcomes=translations.outcomes(tables),
         alone=[translations.alone(tables, side) for side in ("source", "target")],
         is_matched=tables.is_matched,
@@ -61,6 +67,7 @@ def render_report(
     )
 
 
+@cache
 def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader(__package__),
@@ -87,10 +94,6 @@ def _repeats(run: Run) -> int:
     """The pairs that have the same two texts as an earlier one. Hashes keep the memory small."""
     query = "SELECT count(*) - count(DISTINCT hash(source_text, target_text)) FROM pairs"
     return run.column(query)[0]
-
-
-def _counterparts(english: dict[str, translations.English]) -> list[str]:
-    return sorted({word for each in english.values() for word in each.counterparts})
 
 
 def _left_out(run: Run) -> list[Row]:

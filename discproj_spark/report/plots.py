@@ -8,7 +8,7 @@ from discproj_spark.analysis.run import Row, Run
 WIDTH, HEIGHT = 960, 440
 """The size of the Dice plot's inner area."""
 
-_POINTS = 900
+_POINTS = 5000
 _LABELS = 70
 _LETTER, _LINE = 6.4, 13
 
@@ -32,8 +32,9 @@ def dice_plot(run: Run, thresholds: dict[str, float]) -> DicePlot:
     """The candidates that are aligned often enough for the paper, entries first."""
     points = run.rows(
         """
-        SELECT candidate, form, total, aligned, mean_dice, rule, paper_rule FROM candidate_stats
-        WHERE aligned >= $fewest ORDER BY rule IS NOT NULL, aligned DESC, form LIMIT $limit
+        SELECT candidate, form, total, aligned, mean_dice, rule, count(*) OVER () AS candidates
+        FROM candidate_stats WHERE aligned >= $fewest
+        ORDER BY rule IS NOT NULL, aligned DESC, form LIMIT $limit
         """,
         fewest=thresholds["min_aligned"],
         limit=_POINTS,

@@ -1,12 +1,12 @@
-"""Which connective translates which. The matrix, the entries and the English words share these."""
+"""Which connective translates which, counted as `discproj translations` counts it."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from discproj_spark.analysis.lookup import Side
+from discproj_spark.analysis.lookup import Headword, Side
 from discproj_spark.analysis.run import Row, Run
-from discproj_spark.analysis.translations import wilson
+from discproj_spark.analysis.translations import label, wilson
 from discproj_spark.correspondence.status import KEPT, UNRESOLVED
 from discproj_spark.text.entry import largest_first
 
@@ -15,82 +15,63 @@ _ALONE_ROWS = 20
 
 
 @dataclass
-class English:
-    """The tagged occurrences of an English connective."""
+class Usage:
+    """The tagged occurrences of a connective."""
 
-    total: int = 0
-    sense: str = ""
+    connective: str
+    sense: str
     """Its commonest one."""
-    counterparts: dict[str, int] = field(default_factory=Counter)
-    otherwise: dict[str, int] = field(default_factory=Counter)
-    """The rest of the total, by status."""
-
-
-class Cell(NamedTuple):
-    """A circle of the matrix. In the last column it stands for several counterparts."""
-
-    row: int
-    column: int
-    counterparts: dict[str, int]
-    share: float
-    """Of the row's total."""
+    total: int
+    counterparts: dict[str, int] = field(default_factory=dict)
+    otherwise: dict[str, int] = field(default_factory=dict)
+    """The rest of the total, under labels in brackets such as "(unresolved)"."""
 
 
 class Matrix(NamedTuple):
     """The commonest English connectives, grouped by sense, against their commonest counterparts."""
 
-    rows: dict[str, English]
+    rows: list[Usage]
     columns: list[str]
-    cells: list[Cell]
 
 
-def english_connectives(run: Run) -> dict[str, English]:
-    """Each one's counterparts, the commonest first. Empty if the target side is not tagged."""
-    found: dict[str, English] = defaultdict(English)
-    senses: dict[str, Counter[str]] = defaultdict(Counter)
-    for row in run.rows("""
-        SELECT connective, counterpart, status, sense, count(*) AS times FROM outcomes
-        WHERE side = 'source' GROUP BY ALL
+def occurrences(run: Run, side: Side) -> str:
+    """The SQL for a side's tagged connectives, each with the label of its translation."""
+    other = "target" if side == "source" else "source"
+    return f"""
+        SELECT pair_id, form, connective, sense, {label(run, Headword(side, "", ""))} AS label,
+            spans AS {side}_spans, counterpart_spans AS {other}_spans
+        FROM outcomes o JOIN pairs p USING (pair_id) WHERE side = '{side}'
+    """
+
+
+def usages(run: Run, side: Side) -> dict[str, Usage]:
+    """By form, the commonest first. Empty if the target side is not tagged."""
+    found = {}
+    for row in run.rows(f"""
+        SELECT form, min(connective) AS connective, count(*) AS total,
+            histogram(coalesce(sense, '')) AS senses, histogram(label) AS labels
+        FROM ({occurrences(run, side)}) GROUP BY form ORDER BY total DESC, form
     """):
-        english, times = found[row["connective"]], row["times"]
-        english.total += times
-        senses[row["connective"]][row["sense"] or ""] += times
-        if row["counterpart"]:
-            english.counterparts[row["counterpart"]] += times
-        else:
-            english.otherwise[row["status"]] += times
-    for word, english in found.items():
-        english.sense = next(iter(largest_first(senses[word])))
-        english.counterparts = largest_first(english.counterparts)
-        english.otherwise = largest_first(english.otherwise)
-    return dict(sorted(found.items(), key=lambda item: (-item[1].total, item[0])))
+        sense = next(iter(largest_first(row["senses"])))
+        usage = found[row["form"]] = Usage(row["connective"], sense, row["total"])
+        for name, times in largest_first(row["labels"]).items():
+            (usage.otherwise if name.startswith("(") else usage.counterparts)[name] = times
+    return found
 
 
-def matrix(english: dict[str, English]) -> Matrix:
-    """Counterparts for which there is no room are pooled in one more column."""
-    commonest = list(english.items())[:_MATRIX_ROWS]
-    rows = dict(sorted(commonest, key=lambda item: item[1].sense))
+def matrix(english: list[Usage]) -> Matrix:
+    """A counterpart's column stands by the row of its largest share, which gives a diagonal."""
+    rows = sorted(english[:_MATRIX_ROWS], key=lambda usage: usage.sense)
     shares = [
-        (times / each.total, row, other)
-        for row, each in enumerate(rows.values())
-        for other, times in each.counterparts.items()
+        (times / usage.total, row, other)
+        for row, usage in enumerate(rows)
+        for other, times in usage.counterparts.items()
     ]
     strongest: dict[str, int] = {}
     for _, row, other in sorted(shares, key=lambda share: -share[0]):
         if len(strongest) < _MATRIX_COLUMNS:
             strongest.setdefault(other, row)
-    # Each column stands by the row that it means most to, which brings out the diagonal.
-    columns = sorted(strongest, key=strongest.__getitem__)
-    cells = []
-    for row, each in enumerate(rows.values()):
-        by_column: dict[int, dict[str, int]] = defaultdict(dict)
-        for other, times in each.counterparts.items():
-            by_column[columns.index(other) if other in strongest else len(columns)][other] = times
-        cells += [
-            Cell(row, column, counts, sum(counts.values()) / each.total)
-            for column, counts in by_column.items()
-        ]
-    return Matrix(rows, columns, cells)
+    return Matrix(rows, sorted(strongest, key=strongest.__getitem__))
 
 
 def outcomes(run: Run) -> dict[str, dict[str, int]]:

@@ -10,6 +10,7 @@ import discproj_spark
 from discproj_spark.analysis.run import Run
 from discproj_spark.cli import main
 from discproj_spark.formats.lexicons.table import table_entries
+from report_support import click_verdict, save, shown
 
 CONTRAST = "Comparison.Contrast"
 TEXT = "Ich blieb, weil es regnete. Er ging, obwohl er müde war. Sie kam, ergo war sie gesund."
@@ -35,6 +36,14 @@ def rerun(spark, capsys):
     return call
 
 
+def not_in_list(page):
+    page.choose("#show", "new")
+    words = set(shown(page))
+    page.choose("#show", "")
+    return words
+
+
+@pytest.mark.parametrize("driver", ["firefox"], indirect=True)  # Two reruns are slow.
 def test_changes_in_the_report_reach_the_tagger_and_the_files(sample_run, show, rerun, tmp_path):
     run = shutil.copytree(sample_run, tmp_path / "run")
     before = tags(run)
@@ -42,22 +51,19 @@ def test_changes_in_the_report_reach_the_tagger_and_the_files(sample_run, show, 
     assert before["weil"] != CONTRAST
 
     page = show((run / "report.html").read_text("utf-8"))
-    search = page.get_by_label("Search the lexicon")
-    search.fill("obwohl")
-    page.get_by_role("button", name="reject", exact=True).first.click()
-    search.fill("weil")
-    search.press("Enter")
-    while (chips := page.locator(".chips button")).count():
-        chips.first.click()
-    page.get_by_label("Add a sense").select_option(CONTRAST)
-    search.fill("ergo")
-    page.get_by_role("button", name="Add “ergo”").click()
-    page.get_by_label("Class").select_option("adverbial")
-    page.get_by_label("Add a sense").select_option("Contingency.Cause.Result")
-    page.reload()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Save table (3 marked)").click()
-    download.value.save_as(table := tmp_path / download.value.suggested_filename)
+    unlisted, senses = not_in_list(page), "[aria-label='Add a sense']"
+    click_verdict(page, "obwohl", "✕")
+    page.click(".headword", "weil")
+    while page.texts("button[name=senses]"):
+        page.click("button[name=senses]")
+    page.choose(senses, CONTRAST)
+    page.fill("#q", "ergo")
+    page.click("#add", "Add “ergo”")
+    page.click(".chips button", "adverbial")
+    page.choose(senses, "Contingency.Cause.Result")
+    page.driver.refresh()
+    assert page.text("#save") == "Save table (3 unsaved)"
+    table = save(page)
 
     log = rerun(run, table)
     for line in ["added: ergo", "changed: weil (senses)", "removed for good: obwohl"]:
@@ -75,9 +81,11 @@ def test_changes_in_the_report_reach_the_tagger_and_the_files(sample_run, show, 
     assert "\trejected\t" in (run / "suggestions.tsv").read_text("utf-8")
 
     page = show((run / "report.html").read_text("utf-8"))
-    assert page.inner_text("#save") == "Save table"
-    page.select_option("#show", "rejected")
-    assert page.locator(".headword").all_inner_texts() == ["obwohl"]
+    assert page.text("#save") == "Save table"
+    assert not_in_list(page) == unlisted | {"ergo"}
+    assert page.texts("[data-status=added] .confidence") == [""]
+    page.choose("#show", "rejected")
+    assert shown(page) == ["obwohl"]
 
     # A second round, in a spreadsheet. It starts from lexicon.tsv, which lacks the rejected row.
     assert "denn" in tags(run, MORE)

@@ -1,106 +1,125 @@
-// The lexicographer's marks, and the table that they give.
+// The curator's marks, and the table that they give.
 //
-// An item has the cells of its row in lexicon.tsv. A mark is a pair [before, after] for one cell,
-// and holds only while the run's cell still reads `before`. So marks outlast a rerun on a larger
-// corpus, and never override what a later table says.
+// A mark sets one cell of one item. Beside its `value` it holds `base`, the run's value when it was
+// last seen, and `saved`, the values that went into saved tables. After a rerun, these tell whether
+// the mark is carried out, still to be carried out, or overruled by another table.
 
-const STORAGE = `discproj ${DATA.lang} ${location.pathname}`;
-const ADDED = "+";
-const items = [
-  ...DATA.items.map((item) => ({ ...item, form: item.forms[0] })),
-  ...DATA.candidates.map(
-    ([connective, form, rule, total, translations, counterparts, isListed, confidence, entry]) => ({
-      form: form || connective, rule, translations, entry,
-      cells: { connective, total: `${total}`, counterparts, confidence, in_list: isListed ? "yes" : "" },
-    })),
-];
-let marks = {};
+const STORAGE = `discproj marks ${DATA.lang} ${location.pathname}`;
+const marks = new Map(); // item → column → mark
 
-// "but 30 | yet 2" gives [["but", 30], ["yet", 2]]. What a person set has no figures.
-const figures = (cell) =>
-  cell.split("|").map((each) => each.trim()).filter(Boolean).map((each) => {
-    const [, name, figure] = each.match(/^(.*?)(?:\s+([\d.]+))?$/s);
-    return [name, figure === undefined ? null : Number(figure)];
-  });
-const names = (cell) => figures(cell).map(([name]) => name);
-const bare = (column, cell) =>
-  column === "senses" || column === "spellings" ? names(cell).join(" | ") : cell;
+const marksOf = (item) => [...(marks.get(item)?.values() ?? [])];
+const isPending = ({ value, base }) => value !== base;
+const isUnsaved = ({ value, base, saved }) => value !== (saved.at(-1) ?? base);
+const isMarked = (item) => marksOf(item).some(isPending);
+const unsavedItems = () => [...marks.keys()].filter((item) => marksOf(item).some(isUnsaved));
 
-const original = (item, column) =>
-  item.cells[column] ?? (column === "status" ? "candidate" : "");
-const marksOf = (item) =>
-  Object.entries(Object.hasOwn(marks, item.form) ? marks[item.form] : {})
-    .filter(([column, [before]]) => before === bare(column, original(item, column)));
-const cell = (item, column) =>
-  marksOf(item).find(([marked]) => marked === column)?.[1][1] ?? original(item, column);
-const isEntry = (item) => ["", "kept", "added"].includes(cell(item, "status"));
-
-function newItem(headword) {
-  const item = { form: ADDED + headword, cells: { connective: headword } };
-  items.unshift(item);
-  return item;
+function cell(item, column) {
+  const mark = marks.get(item)?.get(column);
+  return mark && isPending(mark) ? mark.value : runCell(item, column);
 }
+const statusOf = (item) => cell(item, "status");
+const isEntry = (item) => ["", "kept", "added"].includes(statusOf(item));
+const isEdited = (item, column) => item.edited.includes(column) || cell(item, column) !== runCell(item, column);
+
+function putMark(item, mark) {
+  if (!marks.has(item)) marks.set(item, new Map());
+  marks.get(item).set(mark.column, { ...mark, base: runValue(item, mark.column) });
+  // A mark that was saved and then taken back stays: the saved table must be overruled.
+  if (mark.value === runValue(item, mark.column) && !mark.saved.length) marks.get(item).delete(mark.column);
+  searchIndex.delete(item);
+}
+
+// `changes` are pairs of a column and its value.
+function setCells(item, changes) {
+  for (const [column, value] of changes) {
+    putMark(item, { column, value, saved: marks.get(item)?.get(column)?.saved ?? [] });
+  }
+  storeMarks();
+}
+
+const snapshot = (item) => marksOf(item).map(({ column, value }) => [column, value]);
+const restore = (item, changes) =>
+  setCells(item, [...marksOf(item).map(({ column, base }) => [column, base]), ...changes]);
 
 function withStorage(use) {
   try {
-    use(window.localStorage);
+    return use(window.localStorage);
   } catch {
-    document.querySelector("#unstored").hidden = false;
+    one("#unstored").hidden = false;
+    window.onbeforeunload = () => unsavedItems().length > 0 || undefined;
   }
 }
-const storeMarks = () => withStorage((storage) => storage.setItem(STORAGE, JSON.stringify(marks)));
 
-// Marks that the run has carried out are dropped, lest they undo a later round.
+function storeMarks() {
+  const stored = [...marks.keys()].filter((item) => marksOf(item).length)
+    .map((item) => ({ id: item.id, word: runCell(item, "connective"), marks: marksOf(item) }));
+  withStorage((storage) => storage.setItem(STORAGE, JSON.stringify(stored)));
+}
+
+// "holds", "done" or "overruled".
+function fate(item, mark) {
+  const { column, value, base, saved } = mark;
+  const now = runValue(item, column);
+  const followsSave = saved.length > 0 && isUnsaved(mark);
+  if (followsSave && (now === base || isCurated(item, column) || saved.includes(now))) return "holds";
+  const isEstimated = value === "" && column !== "status" && !isCurated(item, column);
+  const isDropped = value === "suggested" && now === NO_ROW; // Only induced words are suggested.
+  if (now === value || ((isEstimated || isDropped) && !isUnsaved(mark))) return "done";
+  if (now === base || saved.includes(now)) return "holds";
+  if (!isCurated(item, column)) return isPending(mark) ? "holds" : "done";
+  return isUnsaved(mark) ? "overruled" : "done";
+}
+
+// Gives the unsaved marks that the run's table overrules, in words.
 function loadMarks() {
-  withStorage((storage) => (marks = JSON.parse(storage.getItem(STORAGE)) ?? {}));
-  for (const [form, marked] of Object.entries(marks)) {
-    const item = items.find((each) => each.form === form);
-    if (item) {
-      const isPending = ([column, [, after]]) =>
-        ![after, after === "kept" && "added"].includes(bare(column, original(item, column)));
-      marks[form] = Object.fromEntries(Object.entries(marked).filter(isPending));
-    } else if (form.startsWith(ADDED)) restoreAddition(form, marked);
+  const overruled = [];
+  for (const { id, word, marks } of withStorage((storage) => JSON.parse(storage.getItem(STORAGE))) ?? []) {
+    const known = byId.get(id) ?? named(word);
+    const isMerged = known && known.id !== id && known.form !== asForm(word);
+    const item = known ?? { edited: [], cells: { connective: word } };
+    const fateOf = (mark) => (isMerged ? (isUnsaved(mark) ? "overruled" : "done") : fate(item, mark));
+    const holding = marks.filter((mark) => fateOf(mark) === "holds");
+    if (runCell(item, "status") !== NO_ROW || holding.some(({ column }) => column === "status")) {
+      const owner = known ?? newItem(word, id);
+      for (const mark of holding) putMark(owner, mark);
+    }
+    for (const { column, value } of marks.filter((mark) => fateOf(mark) === "overruled")) {
+      overruled.push(`${word} (${column}: ${value || "empty"})`);
+    }
   }
   storeMarks();
+  return overruled;
 }
 
-// The run may have come to know an added word: as an entry, or else as a candidate to be kept.
-function restoreAddition(form, marked) {
-  const known = named(marked.connective?.[1] ?? form.slice(1));
-  if (!known) return newItem(form.slice(1));
-  delete marks[form];
-  if (["candidate", "suggested"].includes(original(known, "status"))) {
-    mark(known, Object.fromEntries(Object.entries(marked).map(([column, [, after]]) => [column, after])));
-  }
-}
-
-// Set some cells of an item. With no `changes`, take its marks back.
-function mark(item, changes) {
-  const marked = Object.fromEntries(changes ? marksOf(item) : []);
-  for (const [column, after] of Object.entries(changes ?? {})) {
-    marked[column] = [bare(column, original(item, column)), after];
-    if (marked[column][0] === after) delete marked[column];
-  }
-  marks = { ...marks, [item.form]: marked };
-  if (!Object.keys(marked).length) {
-    delete marks[item.form];
-    if (item.form.startsWith(ADDED)) items.splice(items.indexOf(item), 1);
-  }
-  storeMarks();
-}
-
-// As `escape_cell` does for lexicon.tsv: no spreadsheet may take a cell for a formula.
+// As `escape_cell` does for lexicon.tsv: no spreadsheet may split a cell, or take it for a formula.
 function escapeCell(text) {
   const plain = text.replace(/[\s\p{Cc}]+/gu, " ").trim().replace(/^(?='*[=+\-@])/, "'");
-  return /"|[,;] *[=+\-@]/.test(plain) ? `"${plain.replaceAll('"', '""')}"` : plain;
+  return /[",;]/.test(plain) ? `"${plain.replaceAll('"', '""')}"` : plain;
 }
 
-// Rejected rows are saved too, so that they are not suggested again.
+// A suggestion comes back by itself, unless a curator has written in it.
+function isSaved(item) {
+  if (statusOf(item) !== "suggested") return statusOf(item) !== NO_ROW;
+  return isMarked(item) || item.edited.length > 0 || OWN_COLUMNS.some((column) => cell(item, column));
+}
+
+function savedCell(item, column) {
+  if (column === "id") return item.id;
+  if (column === "example") return cell(item, "example").split("\t")[0];
+  if (column === "example_english") return cell(item, "example").split("\t")[1];
+  // A candidate's figures would count as the curator's edits, since it has no checksums.
+  const isFigure = runCell(item, "status") === NO_ROW && column !== "connective" && !isEdited(item, column);
+  return isFigure ? "" : cell(item, column);
+}
+
 function saveTable() {
-  const saved = items.filter((item) => isEntry(item) || cell(item, "status") === "rejected");
-  saved.sort((a, b) => a.form.startsWith(ADDED) - b.form.startsWith(ADDED));
-  const rows = [DATA.columns, ...saved.map((item) => DATA.columns.map((c) => cell(item, c)))];
-  const text = rows.map((row) => row.map(escapeCell).join("\t") + "\n").join("");
-  const href = URL.createObjectURL(new Blob([text], { type: "text/tab-separated-values" }));
-  Object.assign(document.createElement("a"), { href, download: `curated-${DATA.lang}.tsv` }).click();
+  const saved = items.filter(isSaved).sort((a, b) => ("status" in b.cells) - ("status" in a.cells));
+  const marked = saved.flatMap(marksOf).filter(isPending).map(({ column }) => column);
+  const columns = [...new Set([...DATA.columns, ...marked])];
+  const rows = [columns, ...saved.map((item) => columns.map((column) => savedCell(item, column)))];
+  const text = rows.map((row) => `${row.map(escapeCell).join("\t")}\n`).join("");
+  const file = new Blob(["\ufeff", text], { type: "text/tab-separated-values" });
+  element("a", { href: URL.createObjectURL(file), download: `curated-${DATA.lang}.tsv` }).click();
+  for (const mark of [...marks.keys()].flatMap(marksOf).filter(isUnsaved)) mark.saved.push(mark.value);
+  storeMarks();
 }

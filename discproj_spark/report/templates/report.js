@@ -1,52 +1,46 @@
 // The page's address, and the sections other than the lexicon.
 
-function showEnglish(word) {
-  const { total, sense, counterparts, otherwise } = english.get(word);
-  const line = (label, hue) => ([name, times]) =>
-    figureLine(label(name), hue, times / total, `${number(times)} · ${percent(times / total)}`);
-  const entry = (name) => element("a.words", { href: address("entry", name), lang: DATA.lang }, name);
+function showEnglish(word, picked) {
   one("#english select").value = word;
-  one("#english .card").replaceChildren(
-    ...Object.entries(counterparts).map(line(entry, sense)),
-    ...Object.entries(otherwise).map(line((status) => element("span.quiet", {}, `(${status})`), "")));
+  one("#english .card").replaceChildren(...concordance(english.get(word), word, { picked }));
 }
 
-// "#entry=weil&q=because" restores the listing, and "#english=but" shows a word's translations.
+// "#entry=weil&q=because" restores the listing, and "#english=but&with=aber" shows a translation.
 // An address such as "#scores" is the browser's to follow.
 function follow() {
   const wanted = new URLSearchParams(location.hash.slice(1));
   if (english.has(wanted.get("english"))) {
-    showEnglish(wanted.get("english"));
+    showEnglish(wanted.get("english"), wanted.get("with"));
     one("#english").scrollIntoView();
   } else if (!location.hash || location.hash.includes("=")) {
     for (const key in view) view[key] = wanted.get(key) ?? "";
-    const form = formOf.get(view.entry) ?? view.entry;
-    const item = openItem() ?? items.find((each) => (each.forms ?? [each.form]).includes(form));
-    if (view.entry) Object.assign(view, item ? { entry: item.form } : { entry: "", q: view.entry });
+    const item = view.entry && (named(view.entry) ?? byId.get(entryId(asForm(view.entry))));
+    if (view.entry) Object.assign(view, item ? { entry: item.id } : { entry: "", q: view.entry });
+    lastJudged = null;
     refresh();
     if (location.hash) listing.scrollIntoView();
     if (item) focus(item);
   }
 }
 
-loadMarks();
+const overruled = loadMarks();
+one("#overruled").hidden = !overruled.length;
+one("#overruled").append(overruled.join("; "));
 startListing();
-refresh();
 if (english.size) {
   const words = [...english.keys()];
-  one("#english select").append(...words.toSorted().map((word) => new Option(word)));
+  one("#english select").append(...words.toSorted().map((word) => new Option(word, word)));
   one("#english select").onchange = ({ target }) => {
-    history.replaceState(null, "", address("english", target.value));
+    history.replaceState(null, "", address({ english: target.value }));
     showEnglish(target.value);
   };
   showEnglish(words[0]);
 }
-follow();
+refresh();
+if (location.hash) follow();
 window.onhashchange = follow;
-window.onstorage = () => {  // The same report in another tab.
-  loadMarks();
-  refresh();
-};
+// Another tab has changed the marks, and may show a later run.
+window.onstorage = ({ key }) => key === STORAGE && location.reload();
 
 one("#system")?.addEventListener("change", ({ target }) => {
   for (const errors of document.querySelectorAll(".errors")) {
