@@ -1,62 +1,53 @@
 """A batch of pairs as one side sees it: the evidence that a word across answers to a connective."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from discproj_spark.correspondence.association import Associations
-from discproj_spark.correspondence.places import Places, places
-from discproj_spark.correspondence.settings import MatchSettings
+from discproj_spark.correspondence.association import Associations, target_norms
+from discproj_spark.correspondence.places import places
 from discproj_spark.projection.aligned import Aligned, join, maxima
 from discproj_spark.text.ragged import Bools, Floats, Ints
 
 SURE = 0.5
 """A link with this posterior needs little support from the rest of the corpus."""
-_FAR = 1 << 20
 
 
-@dataclass(eq=False)
+class Ties(NamedTuple):
+    """The evidence that ties each of some candidates to a token across."""
+
+    posterior: Floats
+    association: Floats
+    distance: Ints
+    """From the translation of the candidate's clause."""
+    in_gap: Bools
+    """Whether it stands just where a literal translation would put the candidate."""
+
+
 class View:
-    """Each method takes numbers of this side's candidates, and beside each something across."""
+    """`across` has the pairs of `side`, reversed."""
 
-    side: Aligned
-    across: Aligned
-    """The same pairs, reversed."""
-    associations: Associations
-    settings: MatchSettings
+    def __init__(self, side: Aligned, across: Aligned, associations: Associations) -> None:
+        self.side, self.across, self.associations = side, across, associations
+        self.words = target_norms(side)
+        self._clause, *self._gaps = places(side, across)
 
-    @cached_property
-    def places(self) -> Places:
-        """Where each candidate's counterpart would stand."""
-        return places(self.side, self.across)
-
-    def posterior(self, candidates: Ints, tokens: Ints) -> Floats:
-        """The posterior of the best link from each candidate to the token, or 0."""
+    def ties(self, candidates: Ints, tokens: Ints) -> Ties:
+        """Between each candidate and the token beside it."""
         links = self.side.candidate_links
         asked, link = join(tokens, links.targets)
         joins = links.sources[link] == candidates[asked]
-        return maxima(links.posteriors[link[joins]], asked[joins], len(tokens))
-
-    def association(self, candidates: Ints, tokens: Ints) -> Floats:
-        """How closely the corpus ties each candidate's form to the token's word."""
-        return self.associations.between(self.side, candidates, tokens)
-
-    def ties(self, candidates: Ints, others: Ints) -> tuple[Floats, Floats]:
-        """The best posterior and the best association among the words of each candidate across."""
-        tokens = self.across.candidates.tokens.take(others)
-        each = candidates[tokens.owners], tokens.values
-        return (
-            maxima(self.posterior(*each), tokens.owners, len(others)),
-            maxima(self.association(*each), tokens.owners, len(others)),
+        keys = zip(self.side.candidates.forms[candidates], self.words[tokens], strict=True)
+        return Ties(
+            maxima(links.posteriors[link[joins]], asked[joins], len(tokens)),
+            np.array([self.associations.get(key, 0.0) for key in keys]),
+            self._clause.distance(candidates, tokens),
+            np.minimum(*(gap.distance(candidates, tokens) for gap in self._gaps)) == 0,
         )
 
-    def distance(self, candidates: Ints, others: Ints) -> Ints:
-        """How many tokens each candidate across stands outside this one's translated clause."""
-        clause, token = self.places.clause, self.across.candidates.tokens.firsts[others]
-        starts, stops = clause.starts[candidates], clause.stops[candidates]
-        return np.where(starts < stops, np.maximum(starts - token, token + 1 - stops).clip(0), _FAR)
-
-    def in_gap(self, candidates: Ints, others: Ints) -> Bools:
-        """Whether each candidate across stands just where this one's counterpart would."""
-        return self.places.in_gap(candidates, self.across.candidates.tokens.firsts[others])
+    def ties_to(self, candidates: Ints, others: Ints) -> Ties:
+        """Between each candidate and the one across beside it: its best word, at its first."""
+        tokens = self.across.candidates.tokens.take(others)
+        each, firsts = self.ties(candidates[tokens.owners], tokens.values), tokens.offsets[:-1]
+        posterior, association = (maxima(v, tokens.owners, len(others)) for v in each[:2])
+        return Ties(posterior, association, each.distance[firsts], each.in_gap[firsts])

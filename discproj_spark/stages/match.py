@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import functions as F
 
-from discproj_spark.correspondence.association import Associations, link_counts
+from discproj_spark.correspondence.association import Associations, associations, link_counts
 from discproj_spark.correspondence.matching import correspond
 from discproj_spark.correspondence.settings import MatchSettings
 from discproj_spark.correspondence.status import side_and_shift
@@ -54,7 +54,8 @@ def match(
     """One row for each connective, or for each two that answer to each other."""
     if not target_connectives.rows:  # Untagged is not the same as without connectives.
         return []
-    shipped = job.ship((associations(link_counts.collect()), job.config.match, job.config.lang))
+    known = known_translations(link_counts.collect())
+    shipped = job.ship((known, job.config.match, job.config.lang))
     about = pairs.select("pair_id", "corpus", "original_language")
     inputs = about, tokens, source_connectives, target_connectives, alignments
     return map_shards(lambda *shard: matched(*shipped.value, *shard), *inputs)
@@ -70,19 +71,17 @@ def both_ways(
 
 def counted_links(*shard: pa.Table) -> pa.Table:
     """A shard's part of `link_counts`."""
-    schema, parts = tables()["link_counts"].file_schema, []
-    for is_english, side in zip((True, False), both_ways(*shard), strict=True):
-        forms, words, times = link_counts(side)
-        parts.append(
-            pa.table([np.full(len(times), is_english), forms, words, times], schema=schema)
-        )
-    return pa.concat_tables(parts)
+    return tables()["link_counts"].conformed(
+        {"is_english": is_english, "form": form, "word": word, "times": times}
+        for is_english, side in zip((True, False), both_ways(*shard), strict=True)
+        for (form, word), times in link_counts(side).items()
+    )
 
 
-def associations(counts: pa.Table) -> list[Associations]:
-    """Those of the English connectives and those of the target's, from `link_counts`."""
-    halves = (counts.filter(pc.field("is_english") == each).to_pydict() for each in (True, False))
-    return [Associations.of(zip(h["form"], h["word"], h["times"], strict=True)) for h in halves]
+def known_translations(counts: pa.Table) -> list[Associations]:
+    """Of the English connectives and of the target's, from `link_counts`."""
+    halves = (counts.filter(pc.field("is_english") == each).to_pylist() for each in (True, False))
+    return [associations({(r["form"], r["word"]): r["times"] for r in rows}) for rows in halves]
 
 
 def matched(
@@ -90,26 +89,31 @@ def matched(
 ) -> dict[str, Any]:
     """A shard's rows of `correspondences`. `shard` has the tables that `both_ways` takes."""
     english, target = both_ways(*shard)
-    found = correspond(
-        View(english, target, known[0], settings), View(target, english, known[1], settings)
-    )
-    pairs, in_english = pairs.take(found.rows), found.source >= 0
-    columns = {ROW: found.rows, "corpus": pairs["corpus"], "status": found.statuses}
-    for side, table, chosen in zip(SIDES, shard[1:3], (found.source, found.target), strict=True):
+    views = View(english, target, known[0]), View(target, english, known[1])
+    ours, theirs = correspond(*views, settings)
+    # In each pair, a row for each English connective, and then for each target one that is left.
+    first = np.flatnonzero(ours.statuses != "")
+    rest = np.flatnonzero((theirs.statuses != "") & (theirs.partners < 0))
+    rows = np.append(english.rows[first], target.rows[rest])
+    order = np.argsort(rows, kind="stable")
+    sources = np.append(first, theirs.partners[rest])[order]
+    targets = np.append(ours.partners[first], rest)[order]
+    statuses = np.append(ours.statuses[first], theirs.statuses[rest])[order]
+    pairs = pairs.take(rows[order])
+    columns = {ROW: rows[order], "corpus": pairs["corpus"], "status": statuses}
+    for side, table, chosen in zip(SIDES, shard[1:3], (sources, targets), strict=True):
         taken = table.select(_OF_CONNECTIVE).take(pa.array(chosen, mask=chosen < 0))
         columns |= {f"{side}_{name}": taken[name] for name in _OF_CONNECTIVE}
     columns["sense"] = pc.coalesce(columns["source_sense"], columns["target_sense"])
 
-    own, other = np.where(in_english, "en", lang), np.where(in_english, lang, "en")
+    own, other = np.where(sources >= 0, "en", lang), np.where(sources >= 0, lang, "en")
     originals = pairs["original_language"].to_pylist()
-    named = list(map(cache(side_and_shift), found.statuses, own, other, originals))
+    named = list(map(cache(side_and_shift), statuses, own, other, originals))
     columns["side"], columns["shift"] = [side for side, _ in named], [shift for _, shift in named]
 
     words, spans = [], []
-    for batch, phrases in (
-        (english.source, found.source_words),
-        (english.target, found.target_words),
-    ):
+    for aligned, half, chosen in (english, ours, sources), (target, theirs, targets):
+        batch, phrases = aligned.target, half.wording.take(chosen)
         words.append(spellings(batch, phrases).column())
         spans.append(pc.if_else(phrases.lengths > 0, span_column(batch, phrases), None))
     columns["counterpart_pair_id"] = pa.nulls(len(pairs), pa.string())

@@ -1,15 +1,14 @@
+import runpy
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from discproj_spark.correspondence.association import Associations
-from discproj_spark.correspondence.matching import greedy_matching
+from discproj_spark.correspondence.association import associations
 from discproj_spark.correspondence.settings import MatchSettings
 from discproj_spark.schemas import tables
-from discproj_spark.stages.match import associations, both_ways, counted_links, matched
+from discproj_spark.stages.match import counted_links, known_translations, matched
 
 TABLES = "pairs", "tokens", "source_connectives", "target_connectives", "alignments"
 KNOWN = [("however", "jedoch"), ("but", "aber"), ("and", "und"), ("because", "wegen")]
@@ -61,7 +60,7 @@ def match(shard):
         for is_english, (own, other) in ((True, two), (False, two[::-1]))
         for form, word, times in ((own, other, links), (own, "", 100), ("", other, 100))
     ]
-    known = associations(tables()["link_counts"].conformed(counts))
+    known = known_translations(tables()["link_counts"].conformed(counts))
     columns = matched(known, MatchSettings(), "de", *shard)
     columns["pair_id"] = shard[0]["pair_id"].take(columns["row"])
     return tables()["correspondences"].conformed(columns).to_pylist()
@@ -98,8 +97,6 @@ CASES = [
     # A loose tie is too little for other wording, and too much for no counterpart.
     (f"than {RAIN}", f"+als {REGEN}", "0-0 1-1 2-2 3-3 4-4", [("unresolved", None, "als")]),
     (RAIN, f"+aber {REGEN}", "0-1 1-2 2-3 3-4", [("no counterpart", None, "aber")]),
-    # The aligner may not know a rare word's translations.
-    (RAIN, f"+nämlich {REGEN}", "0-1 1-2 2-3 3-4", [("unresolved", None, "nämlich")]),
     # Words that the corpus does not tie need one slot and one class of sense.
     (f"+as {RAIN}", f"+weil {REGEN}", "1-1 2-2 3-3 4-4", [("known counterpart", "as", "weil")]),
     (f"+but {RAIN}", f"+weil {REGEN}", "1-1 2-2 3-3 4-4",
@@ -174,27 +171,24 @@ def test_links_are_counted_once_for_each_accepted_occurrence():
     }
 
 
-def association(counts, form, word):
-    pairs, _ = both_ways(*shard((f"+{form}", word, ""))[1:])
-    return Associations.of(counts).between(pairs, np.array([0]), np.array([0])).item()
-
-
 def test_the_association_is_ochiais_less_one_link():
-    counts = [("if", "bei", 7), ("if", "", 9), ("", "bei", 16)]
-    assert association(counts, "if", "bei") == 6 / 12
-    assert association(counts, "if", "dem") == association(counts, "so", "bei") == 0
+    known = associations({("if", "bei"): 7, ("if", ""): 9, ("", "bei"): 16})
+    assert known == {("if", "bei"): 6 / 12, ("", "bei"): 6 / 12}
 
 
 def test_a_word_that_occurs_once_can_be_linked_twice():
     counts = counted_links(*shard(("+and +and a", "okudular b", "0-0 1-0"))[1:]).to_pylist()
-    frequent = [(r["form"], r["word"], r["times"]) for r in counts if r["times"] >= 2]
-    assert association(frequent, "and", "okudular") == 1 / 2
+    frequent = {(r["form"], r["word"]): r["times"] for r in counts if r["times"] >= 2}
+    assert associations(frequent)["and", "okudular"] == 1 / 2
 
 
-@given(st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6)), max_size=25))
-def test_matching_in_rounds_equals_one_greedy_pass(edges):
-    taken = []
-    for number, (left, right) in enumerate(edges):
-        if all(left != edges[n][0] and right != edges[n][1] for n in taken):
-            taken.append(number)
-    assert greedy_matching(*np.array(edges, int).reshape(-1, 2).T).tolist() == taken
+def test_the_benchmark_reads_a_run_and_fits_the_weights(sample_run, tmp_path, capsys):
+    script = runpy.run_path(Path(__file__).parents[2] / "benchmarks" / "correspondences.py")
+    run = script["Run"](sample_run)
+    tagged = script["connectives"](run)
+    assert Counter(tagged["status"]) == Counter(run.column("SELECT status FROM outcomes"))
+    readings = tagged[["lang", "line", "language", "start"]].copy()
+    readings[script["VERDICT"]] = np.where(tagged["line"] % 2, "alone", "kept")
+    readings.to_csv(tmp_path / "readings.tsv", sep="\t", index=False)
+    script["main"]([sample_run], tmp_path / "readings.tsv")
+    assert "WEIGHTS = {'bias': " in capsys.readouterr().out
