@@ -68,31 +68,35 @@ def trial(scenario: Scenario, random: np.random.Generator) -> dict[str, bool]:
     words = np.bincount(np.arange(len(sizes)), WORDS_A_CONNECTIVE * sizes, CLUSTERS)
 
     rows = {status: np.flatnonzero(statuses == n) for n, status in enumerate(LABELS)}
-    seats = allocate({status: len(each) for status, each in rows.items()}, scenario.checked)
+    strata = {("source", status): len(each) for status, each in rows.items()}
+    seats = allocate(strata, scenario.checked)
     checks = [
         (documents[row], Check(status, LABELS[status], TRUTHS[truths[row]]))
         for status in rows
-        for row in random.choice(rows[status], seats[status], replace=False)
+        for row in random.choice(rows[status], seats["source", status], replace=False)
     ]
 
-    def group(without: int | None = None) -> Group:
+    def group(parts: int, part: int) -> Group:
         cells = []
         for status, found in rows.items():
-            own = documents[found][documents[found] % 2 != without]
-            cells.append(Cell(status, LABELS[status], own, np.ones(len(own))))
+            own = documents[found][documents[found] % parts == part]
+            if len(own):
+                cells.append(Cell(status, LABELS[status], own, np.ones(len(own))))
         read = defaultdict(list)
         for document, check in checks:
-            if document % 2 != without:
+            if document % parts == part:
                 read[check].append(document)
         return Group(cells, read, Counter(check for _, check in checks))
 
-    whole, first, second = group(), group(1).share("alone"), group(0).share("alone")
-    share, rate, mean = whole.share("alone"), whole.rate("alone", words), means.mean()
+    whole = group(1, 0)
+    first, second, tenth = (group(*part).share("alone") for part in ((2, 0), (2, 1), (10, 0)))
+    share, rate, mean = whole.share("alone"), whole.rate(words, "alone"), means.mean()
     _, low, high = second.minus(first)
     return {
         "share": share.low <= mean <= share.high,
         "per word": rate.low <= mean * (1 - NO_CONNECTIVE) / WORDS_A_CONNECTIVE <= rate.high,
-        "in a group": first.low <= scenario.alone[0] <= first.high,
+        "in a half": first.low <= scenario.alone[0] <= first.high,
+        "in a tenth": tenth.low <= scenario.alone[0] <= tenth.high,
         "difference": low <= scenario.alone[1] - scenario.alone[0] <= high,
     }
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from discproj_spark.analysis.groups import occurrences_of
 from discproj_spark.analysis.lookup import Headword
 from discproj_spark.analysis.run import Run, literal
+from discproj_spark.analysis.scope import ROWS, Scope
 from discproj_spark.analysis.translations import label
 from discproj_spark.correspondence.status import UNCERTAIN
 from discproj_spark.text.languages import language_name
@@ -14,33 +14,6 @@ from discproj_spark.text.phrase import as_form
 
 Spans = list[dict[str, int]]
 CONTEXT = [f"{side}_{part}" for side in ("source", "target") for part in ("left", "node", "right")]
-"""The columns that `in_context` fills for the two sides."""
-
-_MATCHED = """
-    SELECT pair_id, coalesce(counterpart, other_words) AS counterpart,
-        if(o.status = 'no counterpart', {only}, o.status) AS status, sense,
-        spans AS {own}_spans, counterpart_spans AS {other}_spans,
-        {label} AS label, concat_ws(' ', o.status, outcome) AS also_called
-    FROM outcomes o JOIN pairs p USING (pair_id) WHERE {where}
-"""
-_PROJECTED = {
-    "source": """
-        SELECT pair_id, target_words AS counterpart,
-            if(target_words IS NULL, 'no word link', 'word links') AS status,
-            sense, source_spans, target_spans, '' AS label, '' AS also_called
-        FROM projections WHERE source_connective = {form}
-    """,
-    "target": """
-        SELECT pair_id, source_connective AS counterpart, 'word links' AS status,
-            sense, source_spans, target_spans, '' AS label, '' AS also_called
-        FROM projections WHERE {form} IN (target_form, core) OR list_contains(extensions, {form})
-    """,
-}
-_REJECTED = """
-    SELECT pair_id, NULL::VARCHAR AS counterpart, 'rejected' AS status, sense,
-        spans AS {own}_spans, NULL AS {other}_spans, '' AS label, '' AS also_called
-    FROM {own}_connectives WHERE form = {form}
-"""
 
 
 class Occurrence(NamedTuple):
@@ -55,6 +28,12 @@ class Occurrence(NamedTuple):
     source_spans: Spans | None
     target_spans: Spans | None
 
+    @property
+    def context(self) -> tuple[str, ...]:
+        """The columns `CONTEXT`."""
+        source = _in_context(self.source_text, self.source_spans)
+        return source + _in_context(self.target_text, self.target_spans)
+
 
 class Concordance(NamedTuple):
     """Some examples, and how many there are in all."""
@@ -67,7 +46,6 @@ def concordance(
     run: Run,
     word: Headword,
     limit: int | None = None,
-    *,
     counterpart: str | None = None,
     status: str | None = None,
     sense: str | None = None,
@@ -77,23 +55,36 @@ def concordance(
     They are those that `translations` counts, and `counterpart` and `status` take its labels. For
     a word that is never tagged, the raw word links stand in, or else its rejected occurrences.
     """
-    found = _MATCHED.format(
-        own=word.side,
-        other=word.other_side,
-        only=literal(f"{language_name('en' if word.side == 'source' else run.lang)} only"),
-        label=label(run, word),
-        where=occurrences_of(word),
-    )
-    if not run.column(f"SELECT 1 FROM outcomes o WHERE {occurrences_of(word)} LIMIT 1"):
-        found = _PROJECTED[word.side].format(form=literal(word.form))
-        if not run.column(f"SELECT 1 FROM ({found}) LIMIT 1"):
-            found = _REJECTED.format(own=word.side, other=word.other_side, form=literal(word.form))
+    own, other, form = word.side, word.other_side, literal(word.form)
+    only = literal(f"{language_name(word.languages(run)[0])} only")
+    tagged = f"""
+        SELECT pair_id, coalesce(counterpart, other_words) AS counterpart,
+            if(o.status = 'no counterpart', {only}, o.status) AS status, sense,
+            spans AS {own}_spans, counterpart_spans AS {other}_spans,
+            {label(run, word)} AS label, concat_ws(' ', o.status, outcome) AS also_called
+        FROM {ROWS} WHERE {Scope(word).where(run)}
+    """
+    across, forms = "source_connective", "[target_form, core] || coalesce(extensions, [])"
+    if own == "source":
+        across, forms = "target_words", "[source_connective]"
+    projected = f"""
+        SELECT pair_id, {across} AS counterpart, sense, source_spans, target_spans,
+            if({across} IS NULL, 'no word link', 'word links') AS status, '' AS label,
+            '' AS also_called
+        FROM projections WHERE list_contains({forms}, {form})
+    """
+    rejected = f"""
+        SELECT pair_id, NULL::VARCHAR AS counterpart, 'rejected' AS status, sense,
+            spans AS {own}_spans, NULL AS {other}_spans, '' AS label, '' AS also_called
+        FROM {own}_connectives WHERE form = {form}
+    """
+    found = next((q for q in (tagged, projected) if run.rows(f"{q} LIMIT 1")), rejected)
     conditions = ["true"]
     if counterpart is not None:
         conditions.append(_has_counterpart(run, found, counterpart))
     if status is not None:
         conditions.append(_has_status(status))
-    if sense is not None:
+    if sense:
         conditions.append(f"contains(lower(sense), lower({literal(sense)}))")
     chosen = f"FROM ({found}) WHERE {' AND '.join(conditions)}"
     (total,) = run.column(f"SELECT count(*) {chosen}")
@@ -125,7 +116,7 @@ def _is_labelled(typed: str) -> str:
     return f"lower(label) = lower({literal('(' + typed.strip('() ') + ')')})"
 
 
-def in_context(text: str, spans: Spans | None) -> tuple[str, str, str]:
+def _in_context(text: str, spans: Spans | None) -> tuple[str, str, str]:
     """The left context, the connective and the right context. Its later parts get brackets."""
     left, *rest = cut(text, spans)
     node, *right = rest or [""]

@@ -5,10 +5,11 @@ import logging
 import math
 import re
 import sys
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import fields
+from decimal import Decimal
+from functools import lru_cache
 from itertools import count, groupby, islice
-from numbers import Number
 from typing import Any, TextIO
 
 from rich import box
@@ -17,15 +18,15 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from discproj_spark.analysis.concordance import CONTEXT, Occurrence, Spans, cut, in_context
-from discproj_spark.analysis.groups import Key
+from discproj_spark.analysis.concordance import CONTEXT, Occurrence, Spans, cut
+from discproj_spark.analysis.groups import Key, group_name
 from discproj_spark.analysis.run import Result
 from discproj_spark.analysis.shifts import Shift
 from discproj_spark.analysis.translations import Share
-from discproj_spark.correspondence.status import UNRESOLVED
+from discproj_spark.correspondence.status import KEPT, UNRESOLVED
 from discproj_spark.formats.spreadsheet import escape_cell
 
-_SCREEN_ROWS = 200
+_SCREEN_ROWS, _SCREEN_GROUPS = 200, 20
 _BAR = 20
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
@@ -51,27 +52,19 @@ def write_delimited(result: Result, separator: str, file: TextIO) -> None:
 def write_examples(examples: Iterable[Occurrence], lang: str, format: str) -> None:
     """Print a bilingual concordance."""
     if format != "table":
-        rows = (
-            (
-                *e,
-                *in_context(e.source_text, e.source_spans),
-                *in_context(e.target_text, e.target_spans),
-            )
-            for e in examples
-        )
+        rows = (example + example.context for example in examples)
         write_rows(Result([*Occurrence._fields, *CONTEXT], rows), format)
         return
     console = Console()
+    mark = "" if console.color_system else "*"
     for example in examples:
         about = filter(None, (example.pair_id, example.status, example.sense))
         console.print(_text(" · ".join(about), "dim"))
         pair = Table.grid(padding=(0, 2))
         pair.add_column(style="dim", no_wrap=True)
         pair.add_column(overflow="fold")
-        pair.add_row("en", _marked(example.source_text, example.source_spans, "cyan", console))
-        pair.add_row(
-            _text(lang), _marked(example.target_text, example.target_spans, "magenta", console)
-        )
+        pair.add_row("en", _marked(example.source_text, example.source_spans, "cyan", mark))
+        pair.add_row(lang, _marked(example.target_text, example.target_spans, "magenta", mark))
         console.print(Padding(pair, (0, 0, 1, 2), expand=False))
 
 
@@ -86,7 +79,7 @@ def write_shares(shares: Sequence[Share], by: Sequence[str], format: str) -> Non
     for (group, total), members in groupby(shares, key=lambda share: (share.group, share.total)):
         if table.rows:
             table.add_row()
-        table.add_row(_text(_name(by, group) or "all", "bold"), _text(f"{total:,.0f}", "bold"))
+        table.add_row(_text(group_name(group), "bold"), _text(f"{total:,.0f}", "bold"))
         for share in members:
             table.add_row(
                 _text(f"  {share.translation}"),
@@ -99,41 +92,32 @@ def write_shares(shares: Sequence[Share], by: Sequence[str], format: str) -> Non
 
 
 def write_shifts(shifts: Sequence[Shift], by: Sequence[str], format: str) -> None:
-    """Print how many connectives are kept, added and dropped, group by group."""
-    compares = any(shift.difference is not None for shift in shifts)
-    if format != "table":
-        names = [field.name for field in fields(Shift)][3 : None if compares else -3]
-        rows = (
-            (s.direction, s.language, *s.group, *(_rounded(getattr(s, name)) for name in names))
-            for s in shifts
-        )
-        write_rows(Result(["direction", "language", *by, *names], rows), format)
-        return
-    is_open = any(shift.outcome == UNRESOLVED for shift in shifts)
-    columns = ["outcome", "count", "share", "95% interval", *["up to"] * is_open, "per 1,000 words"]
-    table = _table([*columns, *["difference"] * compares], numbers=set(range(1, 7)))
-    for (direction, language, group, total), members in groupby(
-        shifts, key=lambda s: (s.direction, s.language, s.group, s.total)
-    ):
-        if table.rows:
-            table.add_row()
-        name = " · ".join(filter(None, (direction, language, _name(by, group))))
-        table.add_row(_text(name, "bold"), _text(f"{total:,.0f}", "bold"))
-        for s in members:
-            cells = [f"  {s.outcome}", f"{s.count:,.0f}", f"{s.share:.1f}%"]
-            cells += [f"{s.low:.1f}–{s.high:.1f}"]
-            cells += ["" if s.outcome == UNRESOLVED else f"{s.up_to:.1f}%"] * is_open
-            cells += [f"{s.per_1000_words:.2f}"]
+    """Print how many connectives are kept, added and dropped, a row for each."""
+    rows = ((s.direction, s.language, *s.group, *map(_rounded, s[3:])) for s in shifts)
+    write_rows(Result(["direction", "language", *by, *Shift._fields[3:]], rows), format)
+
+
+def print_shifts(shifts: Sequence[Shift]) -> None:
+    """Print a table for each direction: a line for each of its commonest groups."""
+    alone = [s for s in shifts if s.outcome not in (KEPT, UNRESOLVED)]
+    is_open = any(s.up_to > s.share for s in alone)
+    for direction in dict.fromkeys(s.direction for s in alone):
+        totals: dict[Key, float] = defaultdict(float)
+        columns: dict[tuple[str, str], dict[Key, str]] = defaultdict(dict)  # By outcome and title.
+        for s in (each for each in alone if each.direction == direction):
+            totals[s.group] += s.total
+            share = f"{s.share:.1f}–{s.up_to:.1f}" if is_open else f"{s.share:.1f}"
+            columns[s.outcome, f"{s.outcome}, %"][s.group] = f"{share} ({s.low:.1f}–{s.high:.1f})"
             if s.difference is not None:
-                cells += [
-                    f"{s.difference:+.1f} ({s.difference_low:+.1f}, {s.difference_high:+.1f})"
-                ]
-            table.add_row(*map(_text, cells))
-    Console().print(table)
-
-
-def _name(by: Sequence[str], group: Key) -> str:
-    return " · ".join(value or f"no {key}" for key, value in zip(by, group, strict=True))
+                ends = f"{s.difference_low:+.1f} to {s.difference_high:+.1f}"
+                cell = ends if is_open else f"{s.difference:+.1f} ({ends})"
+                columns[s.outcome, "difference"][s.group] = cell
+        table = _table([direction, *(title for _, title in columns)], {1, 2, 3, 4})
+        for group in sorted(totals, key=totals.__getitem__, reverse=True)[:_SCREEN_GROUPS]:
+            table.add_row(_text(group_name(group)), *(c.get(group, "") for c in columns.values()))
+        Console().print(table, "")
+        if len(totals) > _SCREEN_GROUPS:
+            log.info("These are the commonest of %d. For all, add --format tsv.", len(totals))
 
 
 def _rounded(value: Any) -> Any:
@@ -156,15 +140,12 @@ def _print_table(result: Result) -> None:
 
 def _table(columns: Sequence[str], numbers: set[int]) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for index, name in enumerate(columns):
-        table.add_column(
-            _text(name), justify="right" if index in numbers else "left", overflow="fold"
-        )
+    for n, name in enumerate(columns):
+        table.add_column(_text(name), justify="right" if n in numbers else "left", overflow="fold")
     return table
 
 
-def _marked(text: str, spans: Spans | None, colour: str, console: Console) -> Text:
-    mark = "" if console.color_system else "*"
+def _marked(text: str, spans: Spans | None, colour: str, mark: str) -> Text:
     pieces = enumerate(cut(text, spans))
     return Text.assemble(
         *(_text(f"{mark}{p}{mark}", f"bold {colour}") if i % 2 else _text(p) for i, p in pieces)
@@ -194,13 +175,14 @@ def _distinct(names: Sequence[str]) -> list[str]:
 
 
 def _delimited(row: Sequence[Any], separator: str) -> str:
-    def cell(value: Any) -> str:
-        if _is_number(value):
-            return str(value)
-        text = escape_cell(_CONTROL.sub(" ", _as_text(value)))
-        return f'"{text}"' if separator in text and not text.startswith('"') else text
+    cells = (str(v) if _is_number(v) else _cell(_as_text(v), separator) for v in row)
+    return separator.join(cells) + "\n"
 
-    return separator.join(map(cell, row)) + "\n"
+
+@lru_cache(maxsize=1024)
+def _cell(text: str, separator: str) -> str:
+    text = escape_cell(_CONTROL.sub(" ", text))
+    return f'"{text}"' if separator in text and not text.startswith('"') else text
 
 
 def _as_text(value: Any) -> str:
@@ -227,4 +209,4 @@ def _plain(value: Any) -> Any:
 
 
 def _is_number(value: Any) -> bool:
-    return isinstance(value, Number) and not isinstance(value, bool)
+    return isinstance(value, (int, float, Decimal)) and not isinstance(value, bool)

@@ -8,7 +8,6 @@ of its rows times the mean error among those of them that were checked.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
-from functools import cache
 from math import hypot, sqrt
 from typing import NamedTuple
 
@@ -17,7 +16,7 @@ from numpy.typing import NDArray
 
 CLUSTERS = 2048
 """Documents are hashed into at most so many clusters. Merging them at random biases no variance."""
-_Z = 1.959963984540054
+Z = 1.959963984540054
 _UNSEEN_ERRORS = 0.5
 """Added to each status's squared errors, so that a sample without an error leaves some doubt."""
 _BORROWED = 2.0
@@ -68,11 +67,9 @@ class Estimate:
             return sqrt(max(0, a * a + b * b - 2 * correlation * a * b))
 
         difference = self.value - other.value
-        return (
-            difference,
-            difference - margin(self.value - self.low, other.high - other.value),
-            difference + margin(self.high - self.value, other.value - other.low),
-        )
+        below = margin(self.value - self.low, other.high - other.value)
+        above = margin(self.high - self.value, other.value - other.low)
+        return difference, difference - below, difference + above
 
 
 class Group:
@@ -96,10 +93,11 @@ class Group:
             self._labelled[cell.label] += counts
             self._strata[cell.status] += counts
             self._sizes[cell.status, cell.label] += sum(cell.counts)
-        self._is_checked, self._checks = checks is not None, checks or {}
+        self._checks, self._all_checks = checks or {}, all_checks or Counter()
         own = Counter({check: len(clusters) for check, clusters in self._checks.items()})
-        others = (all_checks or Counter()) - own
-        self._weights = {status: _weights(status, own, others) for status in self._strata}
+        others = self._all_checks - own
+        checked = self._strata if checks is not None else ()
+        self._weights = {status: _weights(status, own, others) for status in checked}
         self._connectives = sum(self._strata.values()) - self._moved({None})
 
     @property
@@ -112,9 +110,9 @@ class Group:
         """The share of the group's true connectives that have one of these labels."""
         return self._ratio(set(labels), self._connectives, is_share=True)
 
-    def rate(self, label: str, words: ByCluster) -> Estimate:
+    def rate(self, words: ByCluster, *labels: str) -> Estimate:
         """How many of them there are for each word."""
-        return self._ratio({label}, words, is_share=False)
+        return self._ratio(set(labels), words, is_share=False)
 
     def _moved(self, into: Set[str | None]) -> ByCluster:
         """The correction: how many occurrences the labels gain, less those that they lose."""
@@ -141,24 +139,18 @@ class Group:
         clusters = int(np.count_nonzero(totals))
         low, high = wilson(ratio, _effective_size(ratio, total, variance, clusters))
         error = sqrt(variance + (below + above) / 2)
-        return Estimate(
-            count,
-            total,
-            max(0, ratio - hypot(ratio - low, _Z * sqrt(below))),
-            min(1, ratio + hypot(high - ratio, _Z * sqrt(above))),
-            influence / error if error else influence,
-        )
+        low = max(0, ratio - hypot(ratio - low, Z * sqrt(below)))
+        high = min(1, ratio + hypot(high - ratio, Z * sqrt(above)))
+        return Estimate(count, total, low, high, influence / (error or 1))
 
     def _checking(self, labels: Set[str], share: float) -> tuple[float, float, ByCluster, float]:
-        """The variance of the correction for the lower and for the upper limit, each cluster's
-        weighted residuals, and the sum of the single residuals' squares.
+        """The correction's variance for each limit, the residuals by cluster, and their squares.
 
-        Unseen errors can lower the count only where the run gives this label, and raise it only
-        where the run gives another.
+        Unseen errors lower the count only where the run gives this label, and raise it elsewhere.
         """
         below = above = own_squares = 0.0
         residuals = np.zeros(CLUSTERS)
-        for status, weights in self._weights.items() if self._is_checked else ():
+        for status, weights in self._weights.items():
             checked, rows = sum(weights.values()), self._strata[status].sum()
             errors = {
                 c: (c.truth in labels) - (c.label in labels) + share * (not c.truth)
@@ -169,13 +161,21 @@ class Group:
             # The constant makes this 1/4, a share's greatest variance, if nothing was checked.
             scale = rows**2 / (checked * (checked - 1) + 4 * _UNSEEN_ERRORS)
             labelled = sum(self._sizes[status, label] for label in labels) / rows
-            below += scale * (squares + _UNSEEN_ERRORS * labelled)
-            above += scale * (squares + _UNSEEN_ERRORS * (1 - labelled))
+            bound = rows * self._error_bound(status, labels) / Z
+            unseen = min(scale * _UNSEEN_ERRORS, bound**2)
+            below += scale * squares + unseen * labelled
+            above += scale * squares + unseen * (1 - labelled)
             for check in filter(self._checks.__contains__, weights):
                 residual = rows / checked * (errors[check] - mean)
                 np.add.at(residuals, self._checks[check], residual)
                 own_squares += len(self._checks[check]) * residual**2
         return below, above, residuals, own_squares
+
+    def _error_bound(self, status: str, labels: Set[str]) -> float:
+        """The 95% limit of a status's error rate over all groups. Unseen errors stay below it."""
+        checks = {check: n for check, n in self._all_checks.items() if check.status == status}
+        wrong = sum(n for c, n in checks.items() if (c.truth in labels) != (c.label in labels))
+        return wilson(wrong / total, total)[1] if (total := sum(checks.values())) else 1
 
 
 def _weights(status: str, own: Counter[Check], others: Counter[Check]) -> dict[Check, float]:
@@ -188,24 +188,19 @@ def _weights(status: str, own: Counter[Check], others: Counter[Check]) -> dict[C
 
 def _effective_size(ratio: float, total: float, variance: float, clusters: int) -> float:
     """Korn and Graubard (1998): so many independent occurrences would be as informative."""
+    from scipy.special import stdtrit  # Student's t. scipy.stats takes ten times as long to import.
+
     if clusters < 2:
         return total
-    variance *= clusters / (clusters - 1)
-    size = (
-        min(total, ratio * (1 - ratio) / variance) if variance > 1e-20 and 0 < ratio < 1 else total
-    )
-    return size * (_student(max(round(total), clusters) - 1) / _student(clusters - 1)) ** 2
-
-
-@cache
-def _student(freedom: int) -> float:
-    from scipy.special import stdtrit  # A tenth of the time that scipy.stats takes to import.
-
-    return float(stdtrit(freedom, 0.975))
+    size = total
+    if variance > 1e-20 and 0 < ratio < 1:
+        size = min(total, ratio * (1 - ratio) / variance * (clusters - 1) / clusters)
+    rows_t, clusters_t = stdtrit([max(round(total), clusters) - 1, clusters - 1], 0.975)
+    return size * float(rows_t / clusters_t) ** 2
 
 
 def wilson(share: float, size: float) -> tuple[float, float]:
     """Wilson's 95% interval. SciPy's takes only whole counts, and an effective size is none."""
-    middle = share * size + _Z**2 / 2
-    margin = _Z * sqrt(share * (1 - share) * size + _Z**2 / 4)
-    return max(0, (middle - margin) / (size + _Z**2)), min(1, (middle + margin) / (size + _Z**2))
+    middle = share * size + Z**2 / 2
+    margin = Z * sqrt(share * (1 - share) * size + Z**2 / 4)
+    return max(0, (middle - margin) / (size + Z**2)), min(1, (middle + margin) / (size + Z**2))

@@ -1,21 +1,22 @@
 """Counting `outcomes` by group and by document."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from discproj_spark.analysis.checked import Verdict
-from discproj_spark.analysis.estimation import CLUSTERS, ByCluster, Cell, Check, Group
-from discproj_spark.analysis.lookup import Headword, either
+from discproj_spark.analysis.checked import Reading, in_pairs_of
+from discproj_spark.analysis.estimation import CLUSTERS, Cell, Check, Group
+from discproj_spark.analysis.lookup import either
 from discproj_spark.analysis.run import Row, Run, literal
+from discproj_spark.analysis.scope import ROWS, row_id
 from discproj_spark.errors import InputError
 
 Key = tuple[str | None, ...]
 
-_OF_CONNECTIVES = {
+OF_CONNECTIVES = {
     "connective": "o.connective",
     "sense": "o.sense",
     "sense1": "split_part(o.sense, '.', 1)",
@@ -23,116 +24,88 @@ _OF_CONNECTIVES = {
     "position": "o.position",
     "status": "o.status",
 }
+"""The `--by` columns that divide the connectives, and not the text."""
 _OF_PAIRS = {name: f"p.{name}" for name in ("corpus", "document", "speaker", "original_language")}
 _METADATA = "metadata."
-BLOCK = 50
+_BLOCK = 50
 """Where a corpus names no documents, so many consecutive lines stand in for one."""
 _CLUSTER = f"""
-    if(p.document IS NULL, hash(p.corpus, (p.line - 1) // {BLOCK}), hash(p.corpus, p.document))
+    if(p.document IS NULL, hash(p.corpus, (p.line - 1) // {_BLOCK}), hash(p.corpus, p.document))
     % {CLUSTERS}
 """
 
 
 def column(run: Run, name: str) -> str:
     """The SQL for a `--by` column, over `outcomes o` and `pairs p`."""
-    if name in (own := _OF_CONNECTIVES | _OF_PAIRS):
+    if name in (own := OF_CONNECTIVES | _OF_PAIRS):
         return own[name]
     keys = run.column("SELECT DISTINCT unnest(map_keys(metadata)) AS key FROM pairs ORDER BY key")
     if (key := name.removeprefix(_METADATA)) not in keys:
-        choices = [*own, *(_METADATA * (key in own) + key for key in keys)]
+        choices = [*own, *(_METADATA + key if key in own else key for key in keys)]
         raise InputError(f"Cannot split by {name!r}. This run has {either(choices)}.")
     return f"p.metadata[{literal(key)}]"
 
 
-def is_of_pairs(name: str) -> bool:
-    """Whether a `--by` column divides the text, and not only its connectives."""
-    return name not in _OF_CONNECTIVES
+def group_name(group: Key) -> str:
+    """A group as a table or a plot names it."""
+    return " · ".join(value or "none" for value in group) or "all"
 
 
-def occurrences_of(word: Headword | None) -> str:
-    """The condition on `outcomes o` that selects one connective, or all."""
-    return f"o.side = '{word.side}' AND o.form = {literal(word.form)}" if word else "true"
+def tally(
+    run: Run,
+    keys: Sequence[str],
+    label: str,
+    where: str,
+    readings: Sequence[Reading],
+    truth: Callable[[Reading, Row], str | None],
+    borrows: bool = False,
+) -> dict[Key, Group]:
+    """Count the occurrences by side and `keys`, and within each such group by `label`.
 
-
-@dataclass(frozen=True)
-class Tally:
-    """A question to a run. Its parts are SQL expressions over `outcomes o` and `pairs p`."""
-
-    keys: Sequence[str]
-    """What makes a group. The first is the side, since the two sides err differently."""
-    label: str
-    """What is counted within a group."""
-    where: str
-    truth: Callable[[Verdict, Row], str | None]
-    """The label that a verdict gives its occurrence, of which it gets `label` and `details`."""
-    details: dict[str, str] = field(default_factory=dict)
-    borrows: bool = False
-    """Whether a group leans on other groups' checks, which needs labels that all groups have."""
-
-    def groups(self, run: Run, verdicts: Sequence[Verdict] | None) -> dict[Key, Group]:
-        """Each group that has an occurrence, in the order of the keys."""
-        run.require_matched()
-        cells: dict[Key, list[Cell]] = defaultdict(list)
-        for *key, status, label, clusters, counts in _by_cluster(
-            run, [*self.keys, "o.status", self.label], ["count(*)"], self._rows
-        ):
-            cells[tuple(key)].append(Cell(status, label, clusters, counts))
-        if verdicts is None:
-            return {key: Group(found) for key, found in cells.items()}
-        checks: dict[Key, dict[Check, list[int]]] = defaultdict(dict)
-        by_side: dict[str | None, Counter[Check]] = defaultdict(Counter)
-        for key, check, cluster in self._checks(run, verdicts):
-            checks[key].setdefault(check, []).append(cluster)
-            by_side[key[0]][check] += 1
-        return {
-            key: Group(found, checks[key], by_side[key[0]] if self.borrows else None)
-            for key, found in cells.items()
-        }
-
-    @property
-    def _rows(self) -> str:
-        return f"outcomes o JOIN pairs p USING (pair_id) WHERE {self.where}"
-
-    def _checks(self, run: Run, verdicts: Sequence[Verdict]) -> Iterator[tuple[Key, Check, int]]:
-        details = "".join(f", {sql} AS {name}" for name, sql in self.details.items())
-        rows = run.rows(f"""
-            SELECT pair_id, o.side, o.spans[1].start AS start, o.status, {self.label} AS label,
-                [{", ".join(self.keys)}]::VARCHAR[] AS key, {_CLUSTER} AS cluster {details}
-            FROM {self._rows} AND pair_id IN ({", ".join(literal(v.pair_id) for v in verdicts)})
-        """)
-        found = {(row["pair_id"], row["side"], row["start"]): row for row in rows}
-        for verdict in verdicts:
-            if row := found.get(verdict.place):
-                check = Check(row["status"], row["label"], self.truth(verdict, row))
-                yield tuple(row["key"]), check, row["cluster"]
-
-
-def words(run: Run, keys: Sequence[str]) -> dict[tuple[str, Key], ByCluster]:
-    """The tokens other than punctuation on each side of each group of pairs."""
-    sides = "source", "target"
-    if "source_word_count" in run.stream("FROM tokens LIMIT 0").columns:
-        counts = [f"sum({side}_word_count)" for side in sides]
-    else:  # A run of version 0.1.
-        is_word = r"regexp_matches(word, '[\pL\pN]')"
-        counts = [f"sum(len([1 FOR word IN {side}_words IF {is_word}]))" for side in sides]
-    found = _by_cluster(run, keys, counts, "tokens JOIN pairs p USING (pair_id)")
+    All three are SQL over `ROWS`. `truth` is the label that a reading gives its row. A group that
+    `borrows` leans on the checks of its side's other groups, which must have the same labels.
+    """
+    run.require_matched()
+    keys, rows = ["o.side", *keys], f"{ROWS} WHERE {where}"
+    cells: dict[Key, list[Cell]] = defaultdict(list)
+    for *key, status, name, clusters, counts in _by_cluster(
+        run, [*keys, "o.status", label], "count(*)", rows
+    ):
+        cells[tuple(key)].append(Cell(status, name, clusters, counts))
+    if not readings:
+        return {key: Group(found) for key, found in cells.items()}
+    by_id = {each.id: each for each in readings}
+    checks: dict[Key, dict[Check, list[int]]] = defaultdict(dict)
+    by_side: dict[str | None, Counter[Check]] = defaultdict(Counter)
+    for row in run.rows(f"""
+        SELECT o.*, p.original_language, {row_id(run)} AS id, {label} AS label,
+            [{", ".join(keys)}]::VARCHAR[] AS key, {_CLUSTER} AS cluster
+        FROM {rows} AND {in_pairs_of(by_id)}
+    """):
+        if row["id"] in by_id:
+            check = Check(row["status"], row["label"], truth(by_id[row["id"]], row))
+            checks[tuple(row["key"])].setdefault(check, []).append(row["cluster"])
+            by_side[row["side"]][check] += 1
     return {
-        (side, tuple(key)): np.bincount(clusters, each, CLUSTERS).astype(float)
-        for *key, clusters, source, target in found
-        for side, each in zip(sides, (source, target), strict=True)
+        key: Group(found, checks[key], by_side[key[0]] if borrows else None)
+        for key, found in cells.items()
     }
 
 
-def _by_cluster(run: Run, keys: Sequence[str], sums: Sequence[str], rows: str) -> list[Any]:
-    """For each key: a list of its clusters, and one of each sum in those clusters."""
-    named = [f"key{n}" for n in range(len(keys))]
-    lists = [f"list(sum{n})" for n in range(len(sums))]
-    inner = [
-        *(f"{sql} AS {name}" for sql, name in zip(keys, named, strict=True)),
-        *(f"{sql} AS sum{n}" for n, sql in enumerate(sums)),
-    ]
+def words(run: Run, side: str, keys: Sequence[str]) -> dict[Key, NDArray]:
+    """The tokens other than punctuation on one side of each group of pairs."""
+    count = f"{side}_word_count"
+    if count not in run.stream("FROM tokens LIMIT 0").columns:  # A run of version 0.1.
+        count = rf"len([1 FOR word IN {side}_words IF regexp_matches(word, '[\pL\pN]')])"
+    found = _by_cluster(run, keys, f"sum({count})", "tokens JOIN pairs p USING (pair_id)")
+    return {tuple(key): np.bincount(clusters, sums, CLUSTERS) for *key, clusters, sums in found}
+
+
+def _by_cluster(run: Run, keys: Sequence[str], total: str, rows: str) -> list[Any]:
+    """For each value of the keys: a list of its clusters, and one of the total in each."""
+    named = ", ".join(f"{sql} AS key{n}" for n, sql in enumerate(keys))
     return run.sql(f"""
-        SELECT {", ".join(named)}, list(cluster), {", ".join(lists)}
-        FROM (SELECT {", ".join(inner)}, {_CLUSTER} AS cluster FROM {rows} GROUP BY ALL)
-        GROUP BY ALL ORDER BY {", ".join(named)}
+        SELECT * EXCLUDE (cluster, total), list(cluster), list(total)
+        FROM (SELECT {named}, {_CLUSTER} AS cluster, {total} AS total FROM {rows} GROUP BY ALL)
+        GROUP BY ALL ORDER BY ALL
     """).fetchall()

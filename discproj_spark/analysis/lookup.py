@@ -11,13 +11,6 @@ from discproj_spark.text.phrase import as_form
 
 Side = Literal["source", "target"]
 
-_KNOWN: dict[Side, str] = {
-    "source": "SELECT DISTINCT form, connective FROM source_connectives",
-    "target": """
-        SELECT form, connective FROM lexicon UNION SELECT form, connective FROM target_connectives
-    """,
-}
-
 log = logging.getLogger(__name__)
 
 
@@ -33,6 +26,10 @@ class Headword(NamedTuple):
         """The side of its counterparts."""
         return "target" if self.side == "source" else "source"
 
+    def languages(self, run: Run) -> tuple[str, str]:
+        """The codes of its language and of the other."""
+        return ("en", run.lang) if self.side == "source" else (run.lang, "en")
+
     def is_part_of(self, form: str) -> bool:
         """Whether a longer form holds it as whole words, as "zwar … aber" holds "zwar"."""
         return form != self.form and f" {self.form} " in f" {form} "
@@ -40,16 +37,25 @@ class Headword(NamedTuple):
 
 def headwords(run: Run, side: Side) -> list[Headword]:
     """The connectives that a run knows on one side."""
-    query = f"SELECT form, min(connective) FROM ({_KNOWN[side]}) GROUP BY form ORDER BY form"
+    known = f"SELECT DISTINCT form, connective FROM {side}_connectives"
+    if side == "target":
+        known += " UNION SELECT form, connective FROM lexicon"
+    query = f"SELECT form, min(connective) FROM ({known}) GROUP BY form ORDER BY form"
     return [Headword(side, form, spelling) for form, spelling in run.sql(query).fetchall()]
 
 
 def look_up(run: Run, typed: str, lang: str | None = None) -> Headword:
-    """The connective in any spelling. If both languages have it, `lang` decides, or English."""
-    known = [word for side in _sides(run, lang) for word in headwords(run, side)]
-    form = as_form(typed)
+    """The connective in any spelling. `lang`, or a prefix as in `de:also`, names its language."""
+    if (prefix := typed.partition(":"))[0] in ("en", run.lang) and prefix[2]:
+        lang, _, typed = prefix
+    codes: dict[Side, str] = {"source": "en", "target": run.lang}
+    sides = [side for side, code in codes.items() if not lang or code == lang.lower()]
+    if not sides:
+        raise InputError(f"--lang {lang}: the languages of {run.folder} are en and {run.lang}.")
+    known, form = [word for side in sides for word in headwords(run, side)], as_form(typed)
     found = [word for word in known if form in (word.form, as_form(word.spelling))]
-    if not found and (rejected := _rejected(run, form)) and "target" in _sides(run, lang):
+    query = "SELECT candidate, rule FROM candidate_stats WHERE form = $form AND rule IS NOT NULL"
+    if not found and "target" in sides and (rejected := run.sql(query, form=form).fetchone()):
         log.info("%s is no entry of the lexicon: the rule %s removed it.", *rejected)
         return Headword("target", form, rejected[0])
     found = found or [word for word in known if _letters(word.form) == _letters(form)]
@@ -63,11 +69,8 @@ def look_up(run: Run, typed: str, lang: str | None = None) -> Headword:
             + (f"Did you mean {either(map(repr, near))}?" if near else "See its report.html.")
         )
     if found[0].side != found[-1].side:
-        log.info(
-            "Both languages have %r. This is the English one; for the other, add --lang %s.",
-            found[0].spelling,
-            run.lang,
-        )
+        other = f"write {run.lang}:{typed} or add --lang {run.lang}"
+        log.info("Both languages have %r. This is the English; for the other, %s.", typed, other)
     return found[0]
 
 
@@ -75,19 +78,6 @@ def either(choices: Iterable[str]) -> str:
     """The choices as in "a, b or c"."""
     *others, last = choices
     return f"{', '.join(others)} or {last}" if others else last
-
-
-def _sides(run: Run, lang: str | None) -> list[Side]:
-    if lang is None:
-        return ["source", "target"]
-    if lang.lower() not in ("en", run.lang):
-        raise InputError(f"--lang {lang}: the languages of {run.folder} are en and {run.lang}.")
-    return ["source" if lang.lower() == "en" else "target"]
-
-
-def _rejected(run: Run, form: str) -> tuple[str, str] | None:
-    query = "SELECT candidate, rule FROM candidate_stats WHERE form = $form AND rule IS NOT NULL"
-    return run.sql(query, form=form).fetchone()
 
 
 def _letters(form: str) -> str:

@@ -1,11 +1,12 @@
 """Shares with their intervals, as figures for a paper. They need the extra `plots`."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from discproj_spark.analysis.groups import Key
-from discproj_spark.analysis.shifts import UNKNOWN, Shift
+from discproj_spark.analysis.groups import group_name
+from discproj_spark.analysis.shifts import Shift
 from discproj_spark.analysis.translations import Share
 from discproj_spark.correspondence.status import KEPT, UNRESOLVED
 from discproj_spark.errors import InputError
@@ -23,33 +24,19 @@ class _Point(NamedTuple):
     series: str
     row: str
     weight: float
-    share: float
-    low: float
-    high: float
-    up_to: float
+    of: Shift | Share
 
 
 def plot_shifts(shifts: Sequence[Shift], rows: int = _ROWS) -> "Figure":
-    """A panel for dropped and one for added. A pale bar shows what unresolved rows leave open."""
-    points = [
-        _Point(
-            each.outcome,
-            "direction unknown" if each.direction == UNKNOWN else each.direction,
-            _name(each.group),
-            *(each.total, each.share, each.low, each.high, each.up_to),
-        )
-        for each in shifts
-        if each.outcome not in (KEPT, UNRESOLVED)
-    ]
+    """A panel for dropped and one for added. What unresolved rows leave open is a bar."""
+    alone = (s for s in shifts if s.outcome not in (KEPT, UNRESOLVED))
+    points = [_Point(s.outcome, s.direction, group_name(s.group), s.total, s) for s in alone]
     return _plot(points, "% of that side's connectives", rows)
 
 
 def plot_translations(shares: Sequence[Share], connective: str, rows: int = _ROWS) -> "Figure":
     """A row for each translation, and a colour for each group."""
-    points = [
-        _Point(connective, _name(s.group), s.translation, s.times, s.share, s.low, s.high, s.share)
-        for s in shares
-    ]
+    points = [_Point(connective, group_name(s.group), s.translation, s.times, s) for s in shares]
     return _plot(points, "% of its occurrences", rows)
 
 
@@ -82,9 +69,12 @@ def _plot(points: list[_Point], unit: str, limit: int) -> "Figure":
             number = series.index(point.series)
             step = (beside.index(point.series) + 0.5) / len(beside) - 0.5
             y, colour = rows.index(point.row) + 0.7 * step, _COLOURS[number]
-            axes.hlines(y, point.share, point.up_to, colour, linewidth=5, alpha=0.2)
-            axes.hlines(y, point.low, point.high, colour, linewidth=1)
-            (handles[point.series],) = axes.plot(point.share, y, _MARKERS[number], c=colour, ms=4)
+            share, marker = point.of.share, _MARKERS[number]
+            axes.hlines(y, point.of.low, point.of.high, colour, linewidth=1)
+            if isinstance(point.of, Shift) and point.of.up_to > share:
+                axes.hlines(y, share, point.of.up_to, colour, linewidth=5, alpha=0.5)
+                marker = ""
+            (handles[point.series],) = axes.plot(share, y, marker, c=colour, ms=4)
         axes.set_title(panel, size=10, parse_math=False)
         axes.set_xlabel(unit, size=9)
         axes.tick_params(labelsize=9, left=False)
@@ -92,18 +82,14 @@ def _plot(points: list[_Point], unit: str, limit: int) -> "Figure":
         axes.spines[["top", "right"]].set_visible(False)
     grid[0].set_yticks(range(len(rows)), rows, parse_math=False)
     grid[0].set(xlim=(0, None), ylim=(len(rows) - 0.5, -0.5))
-    if list(handles) != ["all"]:
+    if list(handles) not in (["all"], ["unknown"]):
         names = [name.replace("$", r"\$") for name in handles]
         figure.legend(handles.values(), names, loc="outside lower center", ncols=3, frameon=False)
     return figure
 
 
 def _commonest(points: list[_Point], field: str, limit: int) -> list[str]:
-    weights: dict[str, float] = {}
+    weights: dict[str, float] = defaultdict(float)
     for point in points:
-        weights[getattr(point, field)] = weights.get(getattr(point, field), 0) + point.weight
+        weights[getattr(point, field)] += point.weight
     return sorted(weights, key=lambda name: -weights[name])[:limit]
-
-
-def _name(group: Key) -> str:
-    return " · ".join(value or "none" for value in group) or "all"

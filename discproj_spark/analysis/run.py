@@ -167,15 +167,6 @@ class Run:
             )
 
 
-def by_language(runs: Sequence[Run]) -> dict[str, Run]:
-    """Each run under its language's code, or `de1` and `de2` if two have the same."""
-    langs = [run.lang for run in runs]
-    return {
-        lang + (str(langs[: n + 1].count(lang)) if langs.count(lang) > 1 else ""): run
-        for n, (lang, run) in enumerate(zip(langs, runs, strict=True))
-    }
-
-
 def literal(text: str) -> str:
     """The text as an SQL string."""
     return "'" + text.replace("'", "''") + "'"

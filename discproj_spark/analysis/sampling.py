@@ -1,98 +1,117 @@
 """A stratified random sample of tagged connectives, as a table to check in a spreadsheet."""
 
-from collections.abc import Iterator, Mapping
+import logging
+from collections import Counter
+from collections.abc import Mapping
 from heapq import nsmallest
+from math import ceil, sqrt
 from pathlib import Path
-from typing import TypeVar
 
-from discproj_spark.analysis.checked import ALL, VERDICTS, row_id
-from discproj_spark.analysis.concordance import CONTEXT, in_context
-from discproj_spark.analysis.groups import occurrences_of
-from discproj_spark.analysis.lookup import Headword
-from discproj_spark.analysis.run import Result, Row, Run, literal
+from discproj_spark.analysis.checked import VERDICTS
+from discproj_spark.analysis.concordance import CONTEXT, Occurrence
+from discproj_spark.analysis.estimation import Z
+from discproj_spark.analysis.run import Result, Row, Run
+from discproj_spark.analysis.scope import ROWS, Scope, direction, language, row_id
+from discproj_spark.correspondence.status import Status
+from discproj_spark.errors import InputError
 from discproj_spark.formats.spreadsheet import NOT_IN_XML
 
 COLUMNS = [
     "id", "language", "connective", "status", "counterpart", "verdict", "correction", *CONTEXT,
     "source_previous", "source_next", "target_previous", "target_next", "sense", "drawn_from",
 ]  # fmt: skip
-T = TypeVar("T")
+MAX_ROWS = 100_000
+DOUBT = {
+    Status.LINKED: 0.1,
+    Status.KNOWN: 0.35,
+    Status.OTHER_WORDING: 0.21,
+    Status.NONE: 0.36,
+    Status.UNRESOLVED: 0.5,
+    Status.SUSPECT: 0.5,
+}
+"""The standard deviation of "has no counterpart" in each status, from model-labelled rows.
+
+`benchmarks/correspondences.py` prints these. They steer the sample, and bias no estimate.
+"""
+Stratum = tuple[str, str]
+"""A side and a status."""
+
+log = logging.getLogger(__name__)
 
 
-def allocate(sizes: Mapping[T, int], rows: int) -> dict[T, int]:
-    """Sainte-Laguë apportionment by the square root of each stratum's size.
-
-    Every stratum gets a row before any gets a second. Large strata sway the estimate most and
-    small ones err most, so the square root is a compromise.
-    """
+def allocate(sizes: Mapping[Stratum, int], rows: int) -> Counter[Stratum]:
+    """Neyman's allocation, in whole rows by Huntington and Hill's rule: each stratum gets one."""
     seats = (
-        (seat > 0, (seat + 0.5) / size**0.5, number)
-        for number, size in enumerate(sizes.values())
-        for seat in range(min(size, rows))
+        (sqrt(seat * (seat + 1)) / weight, -weight, stratum)
+        for stratum, weight in _weights(sizes).items()
+        for seat in range(min(sizes[stratum], rows))
     )
-    won = [number for *_, number in nsmallest(rows, seats)]
-    return {stratum: won.count(number) for number, stratum in enumerate(sizes)}
+    return Counter(stratum for *_, stratum in nsmallest(rows, seats))
 
 
-def sample(run: Run, word: Headword | None = None, rows: int = 300, seed: int = 0) -> Result:
-    """A simple random sample within each side and status, in random order."""
+def _weights(sizes: Mapping[Stratum, int]) -> dict[Stratum, float]:
+    """Each stratum's share of its side, times its doubt."""
+    totals = {side: sum(n for (each, _), n in sizes.items() if each == side) for side, _ in sizes}
+    return {key: size / totals[key[0]] * DOUBT[Status(key[1])] for key, size in sizes.items()}
+
+
+def sample(
+    run: Run, scope: Scope, rows: int = 300, seed: int = 0, margin: float | None = None
+) -> Result:
+    """A simple random sample within each side and status, in random order.
+
+    A `margin`, in points either way of the share without a counterpart, takes the place of `rows`.
+    """
     run.require_matched()
-    where = occurrences_of(word)
-    query = f"SELECT side, status, count(*) FROM outcomes o WHERE {where} GROUP BY ALL ORDER BY ALL"
+    chosen = f"{ROWS} WHERE {scope.where(run)}"
+    query = f"SELECT side, status, count(*) FROM {chosen} GROUP BY ALL ORDER BY ALL"
     sizes = {(side, status): size for side, status, size in run.sql(query).fetchall()}
-    drawn = draw(run, allocate(sizes, rows), sizes, where, seed)
-    return Result(COLUMNS, _with_texts(run, drawn, word.spelling if word else ALL))
-
-
-def draw(
-    run: Run,
-    wanted: Mapping[tuple[str, str], int],
-    sizes: Mapping[tuple[str, str], int],
-    where: str,
-    seed: int,
-) -> list[Row]:
-    """In each side and status, the rows of `outcomes` whose seeded hash is lowest."""
-    if not (wanted := {stratum: n for stratum, n in wanted.items() if n}):
-        return []
+    if not sizes:
+        raise InputError(f"{run.folder} has no tagged connective among '{scope}'.")
+    # The margin at one row, by Neyman's formula. Each side of each direction is an estimate.
+    (ways,) = run.column(f"SELECT count(DISTINCT {direction(run)}) FROM {chosen}")
+    spread = 100 * Z * sum(_weights(sizes).values()) * sqrt(ways / len({side for side, _ in sizes}))
+    rows = min(ceil((spread / margin) ** 2) if margin else rows, sum(sizes.values()))
+    if rows > MAX_ROWS:
+        raise InputError(f"That takes {rows:,} rows, and a sample has {MAX_ROWS:,} at most.")
+    log.info(
+        "%d rows of '%s'. Checked, they give the shares of added and dropped connectives to about "
+        "±%.1f points. For another precision, give --margin.",
+        *(rows, scope, spread / sqrt(rows)),
+    )
     # Only rows below these bounds are sorted. That too few are, has a chance below 1 in 10 ** 12.
     strata = ", ".join(
-        f"({literal(side)}, {literal(status)}, {n}, {(2 * n + 60) / sizes[side, status]})"
-        for (side, status), n in wanted.items()
+        f"('{side}', '{status}', {n}, {(2 * n + 60) / sizes[side, status]})"
+        for (side, status), n in allocate(sizes, rows).items()
     )
-    return run.rows(f"""
-        SELECT o.*, hash(hash({seed:d}, pair_id, side, spans[1].start)) AS lot
-        FROM outcomes o JOIN (VALUES {strata}) strata(side, status, wanted, bound)
-            USING (side, status)
-        WHERE {where} AND lot <= bound::DOUBLE * pow(2, 64)
-        QUALIFY row_number() OVER (PARTITION BY side, status ORDER BY lot) <= wanted
+    drawn = run.rows(f"""
+        WITH drawn AS (
+            SELECT o.*, line, document, source_text, target_text, {row_id(run)} AS id,
+                {language(run)} AS language,
+                hash(hash({seed:d}, pair_id, side, spans[1].start)) AS lot
+            FROM (VALUES {strata}) strata(side, status, wanted, bound)
+                JOIN ({ROWS}) USING (side, status)
+            WHERE {scope.where(run)} AND lot <= bound::DOUBLE * pow(2, 64)
+            QUALIFY row_number() OVER (PARTITION BY side, status ORDER BY lot) <= wanted
+        )
+        SELECT d.*, b.source_text AS source_previous, b.target_text AS target_previous,
+            a.source_text AS source_next, a.target_text AS target_next
+        FROM drawn d
+        LEFT JOIN pairs b ON (b.corpus, b.document, b.line) IS NOT DISTINCT FROM
+            (d.corpus, d.document, d.line - 1)
+        LEFT JOIN pairs a ON (a.corpus, a.document, a.line) IS NOT DISTINCT FROM
+            (d.corpus, d.document, d.line + 1)
         ORDER BY md5(lot::VARCHAR)
     """)
+    return Result(COLUMNS, (_cells(row, str(scope)) for row in drawn))
 
 
-def _with_texts(run: Run, drawn: list[Row], drawn_from: str) -> Iterator[list[str | None]]:
-    if not drawn:
-        return
-    ids = ", ".join(literal(row["pair_id"]) for row in drawn)
-    query = f"SELECT pair_id, corpus, document, line FROM pairs WHERE pair_id IN ({ids})"
-    places = {pair_id: place for pair_id, *place in run.sql(query).fetchall()}
-    lines = {str(line + step) for *_, line in places.values() for step in (-1, 0, 1)}
-    found = run.sql(f"""
-        SELECT corpus, document, line, source_text, target_text FROM pairs
-        WHERE line IN ({", ".join(lines)})
-            AND corpus IN ({", ".join({literal(corpus) for corpus, *_ in places.values()})})
-    """).fetchall()
-    texts = {each[:3]: each[3:] for each in found}
-    for row in drawn:
-        corpus, document, line = places[row["pair_id"]]
-        before, own, after = (texts.get((corpus, document, line + n), ("", "")) for n in (-1, 0, 1))
-        is_english = row["side"] == "source"
-        spans = [row["spans"], row["counterpart_spans"]][:: 1 if is_english else -1]
-        yield [
-            row_id(run, row), "en" if is_english else run.lang, row["connective"], row["status"],
-            row["counterpart"] or row["other_words"], None, None,
-            *in_context(own[0], spans[0]), *in_context(own[1], spans[1]),
-            before[0], after[0], before[1], after[1], row["sense"], drawn_from,
-        ]  # fmt: skip
+def _cells(row: Row, drawn_from: str) -> list[str | None]:
+    other = "target" if row["side"] == "source" else "source"
+    row |= {f"{row['side']}_spans": row["spans"], f"{other}_spans": row["counterpart_spans"]}
+    row |= {"counterpart": row["counterpart"] or row["other_words"], "drawn_from": drawn_from}
+    row |= zip(CONTEXT, Occurrence._make(map(row.get, Occurrence._fields)).context, strict=True)
+    return list(map(row.get, COLUMNS))
 
 
 def write_workbook(drawn: Result, file: Path) -> None:

@@ -4,17 +4,18 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from discproj_spark.analysis import estimation, groups
-from discproj_spark.analysis.checked import Checked, Finding, Verdict
+from discproj_spark.analysis.checked import Checked, Finding, Reading
 from discproj_spark.analysis.estimation import Group
-from discproj_spark.analysis.groups import Key, Tally
+from discproj_spark.analysis.groups import Key
 from discproj_spark.analysis.lookup import Headword, headwords
 from discproj_spark.analysis.run import Row, Run, literal
+from discproj_spark.analysis.scope import Scope
 from discproj_spark.correspondence.status import KEPT, UNRESOLVED, Status, shift
-from discproj_spark.errors import InputError
 from discproj_spark.text.languages import language_name
 from discproj_spark.text.phrase import as_form
 
 _OTHER_WORDING = f"({Status.OTHER_WORDING})"
+_UNRESOLVED = f"({UNRESOLVED})"
 
 
 class Share(NamedTuple):
@@ -48,43 +49,38 @@ def translations(
 
     Connectives after a group's `top` ones are pooled.
     """
-    verdicts = checked and [v for v in checked.verdicts if v.word == (word.side, word.form)]
-    if checked and not verdicts:
-        raise InputError(
-            f"{checked.file} has no verdict on {word.spelling!r}. "
-            f"Draw a sample of it: discproj sample RUN {word.spelling!r}"
-        )
-    across = {w.form: w.spelling for w in headwords(run, word.other_side)} if verdicts else {}
+    scope, readings = checked.about(word) if checked else (Scope(word), [])
+    across = {w.form: w.spelling for w in headwords(run, word.other_side)} if checked else {}
 
-    def truth(verdict: Verdict, row: Row) -> str | None:
-        if verdict.finding is not Finding.KEPT:
-            return row["alone"] if verdict.finding is Finding.ALONE else None
-        if verdict.correction:
-            return across.get(as_form(verdict.correction), _OTHER_WORDING)
+    def truth(reading: Reading, row: Row) -> str | None:
+        if reading.finding is Finding.NO_CONNECTIVE:
+            return None
+        if reading.finding is Finding.ALONE:
+            return _alone(run, word, row["original_language"])
+        if reading.correction:
+            return across.get(as_form(reading.correction), _OTHER_WORDING)
         return row["label"] if row["outcome"] == KEPT else _OTHER_WORDING
 
-    keys = ["o.side", *(groups.column(run, name) for name in by)]
-    details = {"alone": _alone(run, word), "outcome": "o.outcome"}
-    tally = Tally(keys, label(run, word), groups.occurrences_of(word), truth, details)
-    found = tally.groups(run, verdicts or None).items()
-    return [share for key, group in found for share in _shares(key[1:], group, top)]
+    keys = [groups.column(run, name) for name in by]
+    found = groups.tally(run, keys, label(run, word), scope.where(run), readings, truth)
+    return [share for key, group in found.items() for share in _shares(key[1:], group, top)]
 
 
 def label(run: Run, word: Headword) -> str:
     """The SQL for an occurrence's translation as it is printed, over `outcomes o` and `pairs p`."""
+    english, other, neither = (literal(_alone(run, word, code)) for code in ("en", run.lang, None))
     return f"""
-        CASE o.outcome WHEN '{KEPT}' THEN coalesce(o.counterpart, '{_OTHER_WORDING}')
-            WHEN '{UNRESOLVED}' THEN '({UNRESOLVED})' ELSE {_alone(run, word)} END
+        CASE WHEN o.outcome = '{KEPT}' THEN coalesce(o.counterpart, '{_OTHER_WORDING}')
+            WHEN o.outcome = '{UNRESOLVED}' THEN '{_UNRESOLVED}'
+            WHEN p.original_language = 'en' THEN {english}
+            WHEN p.original_language = {literal(run.lang)} THEN {other} ELSE {neither} END
     """
 
 
-def _alone(run: Run, word: Headword) -> str:
-    codes = ("en", run.lang) if word.side == "source" else (run.lang, "en")
-    only = f"{language_name(codes[0])} only"
-    cases = (
-        f"WHEN {literal(code)} THEN {literal(f'({only}: {shift(*codes, code)})')}" for code in codes
-    )
-    return f"CASE p.original_language {' '.join(cases)} ELSE {literal(f'({only})')} END"
+def _alone(run: Run, word: Headword, original: str | None) -> str:
+    own, other = word.languages(run)
+    parts = f"{language_name(own)} only", shift(own, other, original)
+    return f"({': '.join(filter(None, parts))})"
 
 
 def _shares(key: Key, group: Group, top: int | None) -> Iterator[Share]:
@@ -96,21 +92,25 @@ def _shares(key: Key, group: Group, top: int | None) -> Iterator[Share]:
         found[pooled] = group.share(*rare)
     for name in order:
         each = found[name]
+        is_open = _UNRESOLVED in found and name.startswith("(") and " only" in name
+        high = group.share(name, _UNRESOLVED).high if is_open else each.high
         counts = round(each.count, 1), round(each.total, 1)
         times, total = (int(n) if n == int(n) else n for n in counts)
-        yield Share(key, name, times, total, 100 * each.value, 100 * each.low, 100 * each.high)
+        yield Share(key, name, times, total, 100 * each.value, 100 * each.low, 100 * high)
 
 
-def not_counted(run: Run, word: Headword) -> tuple[int, list[tuple[str, int]]]:
-    """How many occurrences the tagger rejects, and the longer connectives that hold the word."""
+def not_counted(run: Run, word: Headword) -> str:
+    """How many occurrences the tagger rejects, and how many are in longer connectives."""
     rows = run.sql(f"""
         SELECT form, min(connective), count(*) FILTER (is_connective) AS accepted, count(*)
         FROM {word.side}_connectives WHERE contains(form, {literal(word.form)})
         GROUP BY form ORDER BY accepted DESC, form
     """).fetchall()
-    rejected = sum(seen - accepted for form, _, accepted, seen in rows if form == word.form)
-    return rejected, [
-        (spelling, accepted)
+    parts = [
+        f"{accepted:,} in {spelling!r}"
         for form, spelling, accepted, _ in rows
         if accepted and word.is_part_of(form)
     ]
+    if rejected := sum(seen - accepted for form, _, accepted, seen in rows if form == word.form):
+        parts.insert(0, f"{rejected:,} that the tagger takes for no connective")
+    return "; ".join(part if n < 4 else "and some in others" for n, part in enumerate(parts[:5]))

@@ -5,18 +5,22 @@ import logging
 import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from discproj_spark.errors import InputError
 
+if TYPE_CHECKING:
+    from discproj_spark.analysis.checked import Checked
+    from discproj_spark.analysis.run import Run
+
 _SCREEN_EXAMPLES = 20
 _SCREEN_TRANSLATIONS = 10
-_SCREEN_LONGER = 3
 _UNCORRECTED = (
-    "`up to` adds every unresolved connective. Errors of the taggers and the aligner are not "
-    "allowed for: check a `discproj sample`, and give it as --checked."
+    "Each range runs from none to all of the unresolved connectives, with its 95% interval. To "
+    "narrow it, and to allow for the run's errors, check a `discproj sample` and give it as "
+    "--checked."
 )
 _CORRECTED = "Corrected by the verdicts, with the stratified difference estimator."
 
@@ -53,6 +57,19 @@ By = Annotated[
 Further = Annotated[
     list[str] | None, Option("--with", metavar="RUN", help="A further run. May be repeated.")
 ]
+Samples = Annotated[
+    list[Path] | None,
+    Option(metavar="FILE", help="Correct by the verdicts in this sample. One for each run."),
+]
+Sense = Annotated[str, Option(help="Only this sense, such as Concession.")]
+Without = Annotated[
+    list[str] | None,
+    Option(metavar="CONNECTIVE", help="Leave it out. Repeat it for its translation: and, et."),
+]
+Direction = Annotated[
+    str | None,
+    Option(help='Such as "from English", or all.  [default: from and into English, if known]'),
+]
 Plot = Annotated[Path | None, Option(metavar="FILE", help="Also save a plot: .pdf, .svg or .png.")]
 
 
@@ -63,7 +80,7 @@ def examples(
     counterpart: Annotated[
         str | None, Option(help="Only this translation, as `translations` prints it.")
     ] = None,
-    sense: Annotated[str | None, Option(help="Only this sense, such as Concession.")] = None,
+    sense: Sense = "",
     status: Annotated[str | None, Option(help="Such as linked, dropped or unresolved.")] = None,
     limit: Annotated[
         int | None, Option(min=0, help="0 is all.  [default: 20 as a table, otherwise all]")
@@ -71,17 +88,14 @@ def examples(
     format: Layout = None,
 ) -> None:
     """Show the sentence pairs behind a connective."""
-    from discproj_spark.analysis.concordance import concordance
-    from discproj_spark.analysis.display import write_examples
-    from discproj_spark.analysis.lookup import look_up
-    from discproj_spark.analysis.run import Run
+    from discproj_spark.analysis import concordance, display, lookup
 
-    run, format = Run(folder), _settle(format)
-    word = look_up(run, " ".join(connective), lang)
+    run, format = _open(folder), _settle(format)
+    word = lookup.look_up(run, " ".join(connective), lang)
     if limit is None and format == Format.TABLE:
         limit = _SCREEN_EXAMPLES
-    found = concordance(run, word, limit, counterpart=counterpart, status=status, sense=sense)
-    write_examples(found.examples, run.lang, format)
+    found = concordance.concordance(run, word, limit, counterpart, status, sense)
+    display.write_examples(found.examples, run.lang, format)
     if limit and limit < found.total:
         log.info("%d of %s examples. For all, add --limit 0.", limit, f"{found.total:,}")
     elif not found.total:
@@ -97,49 +111,30 @@ def translations(
         int | None, Option(min=0, help="Pool the rest.  [default: 10 as a table, otherwise none]")
     ] = None,
     further: Further = None,
-    checked: Annotated[
-        list[Path] | None,
-        Option(metavar="FILE", help="Correct by the verdicts in this sample. One for each run."),
-    ] = None,
+    checked: Samples = None,
     plot: Plot = None,
     format: Layout = None,
 ) -> None:
     """Count how a connective is translated, with shares and 95% intervals."""
-    from discproj_spark.analysis import plots
-    from discproj_spark.analysis import translations as counting
-    from discproj_spark.analysis.checked import read_checked
-    from discproj_spark.analysis.display import write_shares
-    from discproj_spark.analysis.lookup import look_up
-    from discproj_spark.analysis.run import Run, by_language
+    from discproj_spark.analysis import display, lookup, plots, translations
 
-    runs, format = by_language(list(map(Run, [folder, *(further or [])]))), _settle(format)
-    if checked and len(checked) != len(runs):
-        raise InputError("Give --checked once for each run, in the order of the runs.")
+    format = _settle(format)
     if top is None and format == Format.TABLE:
         top = _SCREEN_TRANSLATIONS
     shares, notes = [], []
-    for number, (name, run) in enumerate(runs.items()):
-        word = look_up(run, " ".join(connective), lang)
-        verdicts = read_checked(run, checked[number]) if checked else None
-        found = counting.translations(run, word, by or [], top, verdicts)
+    for name, run, verdicts in _runs(folder, further, checked):
+        word = lookup.look_up(run, " ".join(connective), lang)
+        found = translations.translations(run, word, by or [], top, verdicts)
         shares += [s._replace(group=(name, *s.group)) for s in found] if further else found
         if not found:
             notes.append(f"The tagger takes no occurrence of {word.spelling!r} for a connective.")
-        if note := _not_counted(*counting.not_counted(run, word)):
+        if note := translations.not_counted(run, word):
             notes.append(f"Not counted{f' in {name}' if further else ''}: {note}.")
     if plot:
         plots.save(plots.plot_translations(shares, word.spelling), plot)
-    write_shares(shares, ["run"] * bool(further) + (by or []), format)
-    for note in notes + [_CORRECTED] * bool(checked):
+    display.write_shares(shares, ["run", *(by or [])] if further else by or [], format)
+    for note in [*notes, _CORRECTED] if checked else notes:
         log.info("%s", note)
-
-
-def _not_counted(rejected: int, longer: list[tuple[str, int]]) -> str:
-    parts = [f"{rejected:,} that the tagger takes for no connective"] * bool(rejected)
-    parts += [f"{times:,} in {spelling!r}" for spelling, times in longer[:_SCREEN_LONGER]]
-    if rest := longer[_SCREEN_LONGER:]:
-        parts.append(f"{sum(times for _, times in rest):,} in other longer connectives")
-    return "; ".join(parts)
 
 
 def shifts(
@@ -151,31 +146,41 @@ def shifts(
             metavar="VALUE", help="Compare with this value of the last --by, or this direction."
         ),
     ] = None,
-    checked: Annotated[
-        Path | None, Option(metavar="FILE", help="Correct by the verdicts in this sample.")
-    ] = None,
+    without: Without = None,
+    direction: Direction = None,
+    further: Further = None,
+    checked: Samples = None,
     plot: Plot = None,
     format: Layout = None,
 ) -> None:
-    """Count the connectives that are kept, added and dropped, with 95% intervals."""
-    from discproj_spark.analysis import plots
-    from discproj_spark.analysis import shifts as counting
-    from discproj_spark.analysis.checked import read_checked
-    from discproj_spark.analysis.display import write_shifts
-    from discproj_spark.analysis.run import Run
+    """Count the connectives that are added and dropped, with 95% intervals."""
+    from discproj_spark.analysis import display, plots, scope, shifts
 
-    run, format = Run(folder), _settle(format)
-    verdicts = read_checked(run, checked) if checked else None
-    found = counting.shifts(run, by or [], verdicts, against)
+    runs, format, by = _runs(folder, further, checked), _settle(format), by or []
+    forms = scope.left_out([run for _, run, _ in runs], without or [])
+    if direction is None and (against or checked or format != Format.TABLE):
+        direction = "all"
+    rows: list[shifts.Shift] = []
+    shown: list[shifts.Shift] = []
+    for name, run, verdicts in runs:
+        chosen = scope.Scope(directions=scope.directions(run, direction), without=forms)
+        found = senses = shifts.shifts(run, by, verdicts, against, chosen)
+        if not by and not against and (plot or format == Format.TABLE):
+            senses = found + shifts.shifts(run, ["sense1"], verdicts, None, chosen)
+        named = [s._replace(group=(name, *s.group)) if further else s for s in senses]
+        rows, shown = rows + named[: len(found)], shown + named
+        if format == Format.TABLE:
+            display.print_shifts(named)
     if plot:
-        plots.save(plots.plot_shifts(found), plot)
-    write_shifts(found, by or [], format)
-    if all(each.direction == counting.UNKNOWN for each in found):
+        plots.save(plots.plot_shifts(shown), plot)
+    if format != Format.TABLE:
+        display.write_shifts(rows, ["run", *by] if further else by, format)
+    if all(each.direction == "unknown" for each in rows):
         log.info(
             "No pair names its original language, so nothing counts as added or dropped. "
             "Give the corpus a column or a setting `original_language`."
         )
-    log.info(_CORRECTED if checked else _UNCORRECTED)
+    log.info("%s", _CORRECTED if checked else _UNCORRECTED)
 
 
 def sample(
@@ -183,8 +188,15 @@ def sample(
     connective: Annotated[
         list[str] | None, Argument(metavar="[CONNECTIVE]", help="Only this one.  [default: all]")
     ] = None,
-    rows: Annotated[int, Option("-n", "--rows", min=1, max=100_000, help="How many.")] = 300,
+    rows: Annotated[int, Option("-n", "--rows", min=1, help="How many.")] = 300,
+    margin: Annotated[
+        float | None,
+        Option(metavar="POINTS", min=0.01, help="In place of -n: as many as this precision needs."),
+    ] = None,
     lang: Lang = None,
+    sense: Sense = "",
+    without: Without = None,
+    direction: Direction = None,
     seed: Annotated[int, Option(help="Another seed draws another sample.")] = 0,
     output: Annotated[
         Path | None,
@@ -192,27 +204,26 @@ def sample(
     ] = None,
 ) -> None:
     """Draw a stratified random sample of connectives, as CSV to check in a spreadsheet."""
-    from discproj_spark.analysis import sampling
-    from discproj_spark.analysis.display import write_delimited
-    from discproj_spark.analysis.lookup import look_up
-    from discproj_spark.analysis.run import Run
+    from discproj_spark.analysis import display, lookup, sampling, scope
 
-    run, suffix = Run(folder), output.suffix.lower() if output else ".csv"
+    run, suffix = _open(folder), output.suffix.lower() if output else ".csv"
     if suffix not in (".csv", ".tsv", ".xlsx"):
         raise InputError(f"--output {output}: name a .csv, .tsv or .xlsx file.")
-    word = look_up(run, " ".join(connective), lang) if connective else None
-    drawn = sampling.sample(run, word, rows, seed)
+    word = lookup.look_up(run, " ".join(connective), lang) if connective else None
+    ways = scope.directions(run, direction) if direction or not word else ()
+    chosen = scope.Scope(word, ways, sense, scope.left_out([run], without or []))
+    drawn = sampling.sample(run, chosen, rows, seed, margin)
     # Without the byte order mark, Excel takes UTF-8 for a code page.
     try:
         if not output:
             _settle(Format.CSV)
             sys.stdout.write("\ufeff")
-            write_delimited(drawn, ",", sys.stdout)
+            display.write_delimited(drawn, ",", sys.stdout)
         elif suffix == ".xlsx":
             sampling.write_workbook(drawn, output)
         else:
             with output.open("x", encoding="utf-8-sig") as file:
-                write_delimited(drawn, "\t" if suffix == ".tsv" else ",", file)
+                display.write_delimited(drawn, "\t" if suffix == ".tsv" else ",", file)
     except (FileExistsError, FileNotFoundError, PermissionError) as error:
         raise InputError(f"Cannot write {output}: {error.strerror}. Name a new file.") from None
     log.info(
@@ -230,10 +241,9 @@ def sql(
 ) -> None:
     """Query a run's published tables. With further runs, each has them as in de.pairs."""
     from discproj_spark.analysis.display import write_rows
-    from discproj_spark.analysis.run import Run, by_language
 
-    run = Run(folder)
-    for name, each in by_language([run, *map(Run, further)]).items() if further else ():
+    run = _open(folder)
+    for name, each, _ in _runs(folder, further, None) if further else ():
         run.attach(each, name)
     write_rows(run.ask(query), _settle(format))
 
@@ -255,22 +265,46 @@ def links(
     swap: Annotated[bool, Option("--swap", help="The gold has the English index second.")] = False,
 ) -> None:
     """Print word links in Pharaoh format, English first and from 0, or score them."""
-    from discproj_spark.analysis.alignments import Selection, lines, score
-    from discproj_spark.analysis.display import write_rows
-    from discproj_spark.analysis.run import Result, Run
+    from discproj_spark.analysis import alignments, display
+    from discproj_spark.analysis.run import Result
     from discproj_spark.formats.parallel.word_links import pharaoh
 
     if not gold and (first or swap):
         raise InputError("--first and --swap describe the gold. Name it with --gold.")
-    run = Run(folder)
-    chosen = [heuristic] if heuristic else Heuristic
-    selections = [Selection(corpus, each, threshold, own_tokens) for each in chosen]
+    run = _open(folder)
+    heuristics = [heuristic] if heuristic else Heuristic
+    chosen = [alignments.Selection(corpus, each, threshold, own_tokens) for each in heuristics]
     if gold:
-        rates = [(s.heuristic, score(run, s, gold, first=first, swap=swap)) for s in selections]
-        rows = ((name, round(rate, 2)) for name, rate in rates)
-        write_rows(Result(["heuristic", "aer"], rows), _settle(None))
+        rows = [
+            (s.heuristic, round(alignments.score(run, s, gold, first, swap), 2)) for s in chosen
+        ]
+        display.write_rows(Result(["heuristic", "aer"], iter(rows)), _settle(None))
     else:
-        sys.stdout.writelines(f"{pharaoh(line.links)}\n" for line in lines(run, selections[0]))
+        sys.stdout.writelines(
+            f"{pharaoh(found)}\n" for found, _ in alignments.lines(run, chosen[0])
+        )
+
+
+def _open(folder: str) -> "Run":
+    from discproj_spark.analysis.run import Run
+
+    return Run(folder)
+
+
+def _runs(
+    folder: str, further: list[str] | None, files: list[Path] | None
+) -> list[tuple[str, "Run", "Checked | None"]]:
+    """Each run with its name, which is `de` or else `de1` and `de2`, and its checked sample."""
+    from discproj_spark.analysis.checked import read_checked
+
+    runs = list(map(_open, [folder, *(further or [])]))
+    if files and len(files) != len(runs):
+        raise InputError("Give --checked once for each run, in the order of the runs.")
+    found, langs = [], [run.lang for run in runs]
+    for n, run in enumerate(runs):
+        number = langs[: n + 1].count(run.lang) if langs.count(run.lang) > 1 else ""
+        found.append((f"{run.lang}{number}", run, read_checked(run, files[n]) if files else None))
+    return found
 
 
 def _settle(format: Format | None) -> Format:

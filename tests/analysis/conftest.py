@@ -46,7 +46,7 @@ def side(name, marked):
 
 @pytest.fixture(scope="session")
 def rows():
-    tables = {"pairs": [], "correspondences": [], "projections": []}
+    tables = {"pairs": [], "correspondences": [], "projections": [], "tokens": []}
     for line, (corpus, english, german, status, more) in enumerate(PAIRS, 1):
         (source_text, source), (target_text, target) = (
             side("source", english),
@@ -62,6 +62,8 @@ def rows():
             "original_language": "en" if corpus == "a" else None,
             "metadata": {"it's": "odd" if line % 2 else "even", "position": "chair"},
             "status": status,
+            "source_word_count": len(source_text.split()),
+            "target_word_count": len(target_text.split()),
             "document": f"d{line}",
             "side": {"no counterpart": "English only", "suspect pair": None}.get(status, "both"),
             "sense": sense,

@@ -1,4 +1,5 @@
 import runpy
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -28,6 +29,14 @@ def test_each_status_is_corrected_by_its_own_errors():
 def test_a_status_that_was_not_checked_keeps_its_count_and_leaves_all_open():
     share = Group([Cell("none", "alone", [0], [100])], {}).share("alone")
     assert (share.value, share.low < 0.05) == (1, True)
+
+
+def test_errors_that_no_group_has_seen_leave_a_small_group_little_doubt():
+    cells, check = [Cell("linked", "kept", range(500), [20] * 500)], Check("linked", "kept", "kept")
+    assert Group(cells, {check: [0]}).share("alone").high > 0.9
+    # Wilson's upper limit for no error in 100 is 3.7%.
+    share = Group(cells, {check: [0]}, Counter({check: 100})).share("alone")
+    assert share.high == pytest.approx(0.037, abs=0.001)
 
 
 def test_occurrences_that_crowd_in_documents_widen_the_interval():

@@ -91,25 +91,98 @@ def test_a_sense_is_counted_against_all_the_words_and_a_speaker_against_their_ow
     assert (by_speaker.group, by_speaker.count, by_speaker.per_1000_words) == (("s0",), 30, 125)
 
 
+def alone(out):
+    """The rows that count connectives without a counterpart, by direction and outcome."""
+    rows = (row for row in table(out, "\t") if row["outcome"] not in ("kept", "unresolved"))
+    return {(row["direction"], row["outcome"]): row for row in rows}
+
+
+def test_unchecked_intervals_cover_what_the_unresolved_leave_open(command, study):
+    found = alone(command("shifts", study)[1])
+    dropped, added = found["from English", "dropped"], found["from English", "added"]
+    # 30 of 100 are dropped and 10 unresolved: Wilson's limits for 30 and for 40.
+    assert [float(dropped[end]) for end in ("low", "high")] == pytest.approx([21.9, 49.8], abs=1)
+    assert float(dropped["per_1000_high"]) > 1000 * 40 / 480
+    # 25% are added, which is 5 to 15 points less.
+    assert float(added["difference"]) == -5
+    assert float(added["difference_low"]) < -15 - 5 < 5 - 5 < float(added["difference_high"])
+
+
 def test_directions_are_compared_dropped_with_dropped(command, study):
-    rows = table(command("shifts", study, "--against", "into English")[1], "\t")
-    (row,) = (r for r in rows if r["outcome"] == "dropped" and r["difference"])
-    assert (row["direction"], float(row["difference"])) == ("from English", pytest.approx(20))
-    assert 0 < float(row["difference_low"]) < 20 < float(row["difference_high"]) < 40
+    row = alone(command("shifts", study, "--against", "into English")[1])["from English", "dropped"]
+    assert float(row["difference"]) == pytest.approx(20)
+    assert 0 < float(row["difference_low"]) < 20 < 30 < float(row["difference_high"]) < 50
     assert "Give 's0' or 's1'" in command("shifts", study, "--by", "speaker", "--against", "x")[2]
 
 
 def test_the_table_and_the_plot(command, study, tmp_path):
     plot = tmp_path / "plot.svg"
     _, out, _ = command("shifts", study, "--format", "table", "--plot", plot)
-    assert "dropped 30 30.0%" in " ".join(out.split())
-    assert "into English" in plot.read_text()
+    header, _, whole, sense, *rest = (line.split() for line in out.splitlines())
+    assert " ".join(header) == "from English dropped, % added, % difference"
+    assert (whole[:2], sense[:2]) == (["all", "30.0–40.0"], ["Comparison", "30.0–40.0"])
+    assert len(rest) <= 6
+    assert all(name in plot.read_text() for name in ("into English", "Comparison"))
     assert command("translations", study, "but", "--plot", tmp_path / "plot.doc")[0] == 2
 
 
-def test_a_small_stratum_gets_more_than_its_share_and_no_more_than_it_has():
-    assert allocate({"a": 10_000, "b": 100, "c": 1}, 23) == {"a": 20, "b": 2, "c": 1}
-    assert allocate({"a": 3, "b": 2}, 300) == {"a": 3, "b": 2}
+def test_without_leaves_out_a_connective_of_any_run(command, folder, study):
+    def totals(*options):
+        rows = table(command("shifts", folder, "--with", study, *options)[1], "\t")
+        counted = Counter()
+        for row in rows:
+            counted[row["run"], row["language"]] += int(row["count"])
+        return counted
+
+    fewer = totals() - totals("--without", "However", "--without", "de:also", "--without", "but")
+    assert fewer == {("de1", "en"): 8 + 1, ("de1", "de"): 1, ("de2", "en"): 145}
+    assert "Did you mean 'but'" in command("shifts", study, "--without", "butt")[2]
+
+
+def test_rows_go_where_share_and_doubt_are():
+    # Shares times doubts are 0.08 and 0.1.
+    sizes = {("source", "linked"): 8000, ("source", "unresolved"): 2000}
+    assert list(map(allocate(sizes, 90).get, sizes)) == [40, 50]
+    assert allocate(sizes | {("source", "other wording"): 1}, 9)["source", "other wording"] == 1
+    assert allocate(dict.fromkeys(sizes, 3), 300) == dict.fromkeys(sizes, 3)
+
+
+def test_a_margin_sets_the_number_of_rows(command, study):
+    # Shares times doubts sum to 0.218 in English and 0.165 in German: (1.96 × 0.383 / 0.15)² / 2.
+    _, out, err = command("sample", study, "--direction", "from english", "--margin", "15")
+    assert (len(table(out)), "±14.7 points" in err) == (13, True)
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        (["--direction", "into English"], {("into English", "dropped"), ("into English", "added")}),
+        (
+            ["--sense", "contrast", "--without", "but"],
+            {("from English", "added"), ("into English", "dropped")},
+        ),
+    ],
+)
+def test_a_sample_of_a_part_corrects_only_that(command, study, tmp_path, options, expected):
+    rows = [row | {"verdict": "kept"} for row in table(command("sample", study, *options)[1])]
+    _, out, err = command("shifts", study, "--checked", save(tmp_path / "checked.csv", rows))
+    assert (alone(out).keys(), "only that is counted" in err) == (expected, True)
+
+
+def test_a_sample_is_drawn_where_an_original_is_known(command, folder):
+    def corpora(*options):
+        return {row["id"][0] for row in table(command("sample", folder, *options)[1])}
+
+    assert (corpora(), corpora("--direction", "all")) == ({"a"}, {"a", "b"})
+    assert "give 'from English', 'unknown'" in command("sample", folder, "--direction", "up")[2]
+    assert "no tagged connective" in command("sample", folder, "--sense", "Temporal")[2]
+
+
+def test_rows_that_no_longer_fit_are_named_and_the_others_used(command, study, drawn, tmp_path):
+    changed = [drawn[0] | {"status": "other wording"}, drawn[1] | {"id": "c:999@en@8"}, *drawn[2:]]
+    status, out, err = command("shifts", study, "--checked", save(tmp_path / "a.csv", changed))
+    assert (status, f"line 2 ({drawn[0]['id']}), 3 (c:999@en@8)." in err) == (0, True)
+    assert out == command("shifts", study, "--checked", save(tmp_path / "b.csv", drawn[2:]))[1]
 
 
 def test_a_sample_is_seeded_stratified_and_safe_in_a_spreadsheet(command, study):
@@ -189,13 +262,14 @@ def test_a_sample_of_one_connective_corrects_no_other(command, study, tmp_path):
     [
         (lambda row: {"verdict": "wrong"}, "line 2: 'wrong' is no verdict"),
         (lambda row: {"verdict": "right"}, "makes no claim on an unresolved row"),
-        (lambda row: {"id": "c:999@en@8"}, "has no connective 'c:999@en@8'"),
-        (lambda row: {"status": "linked"}, "Give the run that the sample was drawn from"),
+        (lambda row: {"id": "c:999@en@8"}, "No row of"),
+        (lambda row: {"status": "suspect pair"}, "Give the run that the sample was drawn from"),
         (lambda row: {"verdict": "alone", "correction": "doch"}, "says that there is none"),
         (
             lambda row: {"verdict": "alone" * (row["status"] == "linked")},
             "only on rows that are wrong",
         ),
+        (lambda row: {"drawn_from": f"(all); sense {row['language']}"}, "mixes samples"),
         (lambda row: {"Verdict": ""}, "check `verdict`"),
     ],
 )

@@ -38,7 +38,8 @@ def test_what_is_unresolved_is_no_translation(command, folder):
     assert [line.split("\t") for line in out.splitlines()] == [
         ["translation", "count", "total", "share", "low", "high"],
         ["aber", "2", "8", "25.0", *interval(2)],
-        *([name, "1", "8", "12.5", *interval(1)] for name in ONCE),
+        # The unresolved one may have no counterpart either.
+        *([n, "1", "8", "12.5", interval(1)[0], interval(1 + ("only" in n))[1]] for n in ONCE),
     ]
     assert err == "Not counted: 1 that the tagger takes for no connective.\n"
 
