@@ -88,8 +88,9 @@ class Unmatched:
         The aligner links the head of a phrase, so a spare word beside it needs only a weak tie,
         as "par" in "par ailleurs".
         """
-        heads, ties = np.flatnonzero(self.may_render), self.ties
-        is_beside = np.isin(np.arange(len(self.tokens)), [heads - 1, heads + 1])
+        places = np.arange(len(self.tokens)) + self.owners  # With a gap after each sentence.
+        heads, ties = places[self.may_render], self.ties
+        is_beside = np.isin(places, [heads - 1, heads + 1])
         is_tied = ties.in_gap & (ties.association > 0) | (ties.posterior > 0)
         shown = (self.may_render | self.is_spare & is_beside & is_tied) & is_worded[self.owners]
         return Ragged.grouped(self.tokens[shown], self.owners[shown], len(self.connectives))
