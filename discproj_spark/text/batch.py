@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from discproj_spark.text.document import Document, Parse
-from discproj_spark.text.normalise import normalise
+from discproj_spark.text.normalise import in_small_letters
 from discproj_spark.text.ragged import Bools, Ints, Ragged, offsets_of, split
 from discproj_spark.text.sentences import may_end_sentence
 
@@ -43,6 +43,7 @@ class Batch:
 
     texts: Sequence[str]
     vocabulary: list[str]
+    """The distinct words, as `normalise.clean` leaves them."""
     words: Ragged
     """Each text's word ids."""
     starts: Ints
@@ -71,7 +72,7 @@ class Batch:
     @cached_property
     def norms(self) -> list[str]:
         """The normalised spelling of each word of the vocabulary."""
-        return list(map(normalise, self.vocabulary))
+        return list(map(in_small_letters, self.vocabulary))
 
     @cached_property
     def documents(self) -> list[Document]:
@@ -113,9 +114,11 @@ class Batch:
     def sentence_starts(self) -> Bools:
         """Whether each token opens a sentence. A parse makes no difference."""
         opens = np.diff(self.words.owners, prepend=-1) > 0
-        inner_ends = self.each_token(may_end_sentence) & ~np.roll(opens, -1)
-        has_lines = np.array(["\n" in text for text in self.texts], bool)
-        rows = np.union1d(self.words.owners[inner_ends], np.flatnonzero(has_lines))
+        may_have_several = np.array(["\n" in text for text in self.texts], bool)
+        if not may_have_several.all():
+            inner_ends = self.each_token(may_end_sentence) & ~np.roll(opens, -1)
+            may_have_several[self.words.owners[inner_ends]] = True
+        rows = np.flatnonzero(may_have_several)
         several = self if len(rows) == len(self) else self.take(rows)
         firsts = Ragged.of(each.sentence_starts for each in several.documents)
         opens[firsts.plus(self.words.offsets[rows]).values] = True

@@ -144,6 +144,8 @@ class Matcher:
 
     def _spell(self, word: str, norm: str) -> list[int]:
         """The numbers of a word's pieces."""
+        if norm.isascii() and norm.isalpha() and not word.isupper():  # as most words are
+            return [self._pieces.get(norm, 0)]
         numbers = [self._pieces.get(p) or self._folded.get(fold(p), 0) for p in pieces(norm)]
         if word.isupper():
             numbers = [

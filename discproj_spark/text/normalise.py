@@ -35,8 +35,12 @@ def plain_apostrophes(word: str) -> str:
 @lru_cache(maxsize=1 << 18)
 def normalise(word: str) -> str:
     """The spelling under which a word is counted and looked up: "Daß" becomes "dass"."""
-    # Case folding leaves the dot of a Turkish İ behind as a mark of its own.
-    return clean(word).casefold().replace("i\u0307", "i")
+    return in_small_letters(clean(word))
+
+
+def in_small_letters(word: str) -> str:
+    """Case folding, without the dot that it leaves of a Turkish İ."""
+    return word.casefold().replace("i\u0307", "i")
 
 
 def fold(norm: str) -> str:

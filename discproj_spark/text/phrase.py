@@ -26,7 +26,7 @@ _LOOSE_SPACE = re.compile(rf" (?=['.,-])|(?<=['-]) |(?<=[{UNSPACED}]) (?=[{UNSPA
 @lru_cache(maxsize=1 << 18)
 def pieces(words: str) -> Part:
     """The units in which phrases are compared."""
-    return (words,) if words.isascii() and words.isalpha() else tuple(_PIECE.findall(words))
+    return tuple(_PIECE.findall(words))
 
 
 def parts(phrase: str) -> tuple[Part, ...]:

@@ -34,13 +34,13 @@ def in_sentence_case(batch: Batch) -> Batch:
     is_later[is_later] = np.diff(sentence[is_later], prepend=-1) == 0
     # Title Case may leave the word after an apostrophe or hyphen small: "L'école".
     is_judged = is_later & (batch.starts > np.roll(batch.ends, 1))
-    counts = np.zeros((np.count_nonzero(batch.sentence_starts), _MARK), np.int64)
-    np.add.at(counts, (sentence[is_judged], shapes[is_judged]), 1)
-    short_small, long_small, *_, shouted = counts.T
+    bounds = np.append(np.flatnonzero(batch.sentence_starts), len(sentence))
+    cells = (sentence * _MARK + shapes)[is_judged]
+    counts = np.bincount(cells, minlength=(len(bounds) - 1) * _MARK).reshape(-1, _MARK)
+    short_small, long_small, _, shouted = counts.T  # counts: sentences × shapes
     small = short_small + long_small
     capitals = counts.sum(axis=1) - small
     chosen = ((small == 0) & (capitals > 1)) | (shouted > small)
-    bounds = np.append(np.flatnonzero(batch.sentence_starts), len(sentence))
     for number in np.flatnonzero((long_small == 0) & (capitals >= _LEAST_CAPITALS) & ~chosen):
         ids = batch.words.values[bounds[number] : bounds[number + 1]]
         chosen[number] = _is_title([batch.vocabulary[each] for each in ids], batch.lang)
