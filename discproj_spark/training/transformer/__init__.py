@@ -1,0 +1,1 @@
+"""Training the transformer. `fine_tuning` and `student` need only PyTorch, transformers, peft."""
