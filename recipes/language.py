@@ -1,7 +1,6 @@
-"""Rebuild a shipped language from Europarl: its model, the -encoder twin, its lexicon and cards.
+"""Rebuild a shipped language from Europarl: its network, its lexicon and its card.
 
-This runs conf/model.toml, and needs the extra [encoder]. The run's folder stays behind, so a second
-build does only what has changed.
+This runs conf/model.toml. The run's folder stays, so a second build does only what has changed.
 """
 
 import logging
@@ -14,7 +13,6 @@ from itertools import islice
 from pathlib import Path
 
 import pandas as pd
-import pyarrow.parquet as pq
 
 from discproj_spark.config import load_config
 from discproj_spark.files.streams import plain_name, read_lines
@@ -27,18 +25,9 @@ LARGEST = 3_000_000
 
 TERMS = """
 The parallel text is part of Europarl (Koehn 2005), which has no known copyright restriction.
-The weights hold single words of that text, and no passage. `{lang}/lexicon.tsv` is the induced
-lexicon, which nobody has reviewed. The method is in `docs/models.md`.
-
-## Scores
-
+The weights hold single words of that text, and no passage. `lexicon.tsv` is the induced
+lexicon, which nobody has reviewed. The scores are in `docs/results.md`.
 """
-SCORED = """\
-On `{gold}` ({documents} documents, {annotated:,} connectives) it has a precision of \
-{precision:.1f}, a recall of {recall:.1f} and an F1 of {f1:.1f} ({f1_low:.1f}–{f1_high:.1f}).
-It learnt nothing from that gold, which did help to choose the settings that all languages share.
-"""
-UNSCORED = "It has not been scored on any gold. Check a sample of its output before you rely on it."
 
 
 def corpora(lang: str, bitext: Path, pairs: int, folder: Path) -> Iterator[dict[str, str]]:
@@ -61,31 +50,23 @@ def copy_without_examples(lexicon: Path, copy: Path) -> None:
 
 
 def ship(lang: str, run: Path, models: Path) -> None:
-    """Put the run's two models and its lexicon in the place of the shipped ones."""
-    scores = {row["system"]: row for row in pq.read_table(run / "parquet" / "scores").to_pylist()}
-    for name, system in ((lang, "best-induced"), (f"{lang}-encoder", "best-encoder")):
-        trained, folder = run / "models" / system, models / name
-        body = (trained / CARD).read_text("utf-8").partition("\n")[2] + TERMS.format(lang=lang)
-        scored = SCORED.format(**scores[system]) if system in scores else UNSCORED
-        model = replace(load_model(trained), argument_parser="auto")
-        shutil.rmtree(folder, ignore_errors=True)
-        save_model(model, folder, f"# {name}\n{body}{scored}")
-        if name == lang:
-            copy_without_examples(run / "lexicon.tsv", folder / "lexicon.tsv")
-        size = sum(file.stat().st_size for file in folder.iterdir())
-        print(f"{folder}: {size / 1e6:.1f} MB")
-        if size >= LARGEST:
-            sys.exit(f"{name} is too large to ship. Build it from fewer --pairs.")
+    """Put the run's model and its lexicon in the place of the shipped ones."""
+    trained, folder = run / "models" / "best-induced", models / lang
+    card = f"# {lang}\n" + (trained / CARD).read_text("utf-8").partition("\n")[2] + TERMS
+    shutil.rmtree(folder, ignore_errors=True)
+    save_model(replace(load_model(trained), argument_parser="auto"), folder, card)
+    copy_without_examples(run / "lexicon.tsv", folder / "lexicon.tsv")
+    if sum(file.stat().st_size for file in folder.iterdir()) >= LARGEST:
+        sys.exit(f"{folder} is too large to ship. Build it from fewer --pairs.")
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("lang")
     parser.add_argument("bitext", type=Path, help="holds europarl*.LANG-en.en and .LANG")
-    parser.add_argument("--gold", default="none", help="to score on, for the cards")
     parser.add_argument("--pairs", type=int, default=100_000, help="the most from one corpus")
     parser.add_argument("--run", type=Path, help="the run's folder [out-LANG]")
-    parser.add_argument("--models", type=Path, default=MODELS, help="where the models go")
+    parser.add_argument("--models", type=Path, default=MODELS, help="where the model goes")
     parser.add_argument("--set", action="append", default=[], help="as for `discproj run`")
     given = parser.parse_args()
     lang, run = given.lang, given.run or Path(f"out-{given.lang}")
@@ -94,7 +75,7 @@ def main() -> None:
         sys.exit(
             f"{given.bitext} has no europarl*.{lang}-en.en with its .{lang}. Unpack them there."
         )
-    options = {"lang": lang, "corpus": found, "gold": given.gold, "output": str(run)}
+    options = {"lang": lang, "corpus": found, "output": str(run)}
     run_pipeline(load_config(str(ROOT / "conf" / "model.toml"), options, given.set))
     ship(lang, run, given.models)
 

@@ -1,0 +1,1 @@
+"""Builds both sizes of the transformer: `python -m recipes.transformer --help`."""
