@@ -11,7 +11,8 @@ install: .venv/installed
 	$(BIN)/python -m discproj_spark.text.parser_models
 	touch $@
 
-# PyTorch and transformers, for --encoder. The packed environment never holds them.
+# PyTorch, transformers and peft, for the large transformer and for fine-tuning.
+# The packed environment never holds them.
 install-encoder: .venv/encoder-installed
 
 .venv/encoder-installed: .venv/installed

@@ -80,10 +80,9 @@ class Component:
         return doc
 
     def _model_files(self) -> "Files":
-        from discproj_spark.models.storage import read_files
-        from discproj_spark.tagging.loading import locate_model
+        from discproj_spark.tagging.loading import files_of
 
-        self._files = self._files or read_files(locate_model(self._model))
+        self._files = self._files or files_of(self._model)
         return self._files
 
     def _load(self) -> "ConnectiveTagger":

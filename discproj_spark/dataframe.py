@@ -66,7 +66,7 @@ def with_column(
         raise InputError(f"The column {column} holds {kind.simpleString()}. Name one of strings.")
     context = df.sparkSession.sparkContext
     if tagger.model.needs.encoder:
-        from discproj_spark.stages.encoder_weights import with_weights
+        from discproj_spark.engine.encoder_weights import with_weights
 
         tagger = replace(tagger, model=with_weights(tagger.model, context))
     shipped = context.broadcast(tagger)

@@ -116,7 +116,10 @@ class Page:
         self.press(text or webdriver.Keys.BACKSPACE)
 
     def choose(self, selector, value):
-        self.find(selector).find_element("css selector", f'option[value="{value}"]').click()
+        element = self.find(selector)
+        if not self.is_on_screen(selector):
+            self.run("arguments[0].scrollIntoView({ block: 'center', inline: 'center' })", element)
+        element.find_element("css selector", f'option[value="{value}"]').click()
 
     def download(self, action):
         """The file that an action saves, moved beside the page."""

@@ -15,7 +15,7 @@ from spacy.tokens import Doc
 import discproj_spark
 from discproj_spark.errors import InputError
 from discproj_spark.models.storage import save_model
-from discproj_spark.tagging.loading import locate_model
+from discproj_spark.resources import resource
 from discproj_spark.text.parser_models import parser_folder
 from support import english_rules, tag_text
 
@@ -107,7 +107,7 @@ def test_the_component_gives_the_same_on_any_pipeline(rules):
 
 
 def test_a_saved_pipeline_brings_its_model_and_runs_in_two_processes(tmp_path):
-    model = shutil.copytree(locate_model("en"), tmp_path / "model")
+    model = shutil.copytree(resource("models", "en"), tmp_path / "model")
     nlp = spacy.blank("en")
     nlp.add_pipe("discproj", config={"model": str(model)})
     expected = list(map(described, nlp.pipe(TEXTS)))

@@ -9,12 +9,7 @@ if TYPE_CHECKING:
     from discproj_spark.evaluation.scores import Scores
     from discproj_spark.text.connective import AnnotatedText
 
-ModelName = Annotated[
-    str,
-    Option(
-        help="en, de, es, fr, it, nl or pt, perhaps with -encoder; a model's or a run's folder."
-    ),
-]
+MODEL_HELP = "A language's code, perhaps with -encoder; a model's or a run's folder."
 Gold = Annotated[
     str, Argument(help="Corrected output of `tag`, PDTB pipes, PCC or DISRPT: a file or folder.")
 ]
@@ -31,7 +26,7 @@ _MEASURES = {
 
 def evaluate(
     gold: Gold,
-    model: ModelName,
+    model: Annotated[str, Option(help=MODEL_HELP)],
     split: Annotated[
         str | None, Option(help="train, dev, test or all.  [default: test, if there are splits]")
     ] = None,
@@ -41,10 +36,9 @@ def evaluate(
     """Score a tagger on gold: by exact match and by DISRPT's measure, with 95% intervals."""
     from discproj_spark.evaluation import scores as scoring
     from discproj_spark.formats.annotated.gold import gold_to_score
-    from discproj_spark.models.storage import load_model
-    from discproj_spark.tagging.loading import locate_model
+    from discproj_spark.tagging.loading import open_model
 
-    tagger = load_model(locate_model(model))
+    tagger = open_model(model)
     texts = gold_to_score(gold, tagger.lang, split)
     scores = scoring.evaluate(tagger, texts)
     if not as_json:

@@ -39,7 +39,8 @@ def print_summary(config: Config) -> None:
         print(
             "\nThis was the bundled sample, which is model-written and model-labelled. Its scores"
         )
-        print("are a smoke test. For real Europarl, run: discproj run europarl-de")
+        print("are a smoke test, and do not rank the systems as real text does (docs/results.md).")
+        print("For real Europarl, run: discproj run europarl-de")
 
 
 def _scored_on(row: dict[str, Any]) -> str:

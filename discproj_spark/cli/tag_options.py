@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from discproj_spark.cli.evaluate import ModelName
+from discproj_spark.cli.evaluate import MODEL_HELP
 from discproj_spark.errors import InputError
 
 if TYPE_CHECKING:
     from discproj_spark.formats.annotated.passages import TaggedText
     from discproj_spark.formats.annotated.rows import ColumnReader
+    from discproj_spark.models.protocol import Model
     from discproj_spark.tagging.text_tagger import ConnectiveTagger
 
 log = logging.getLogger(__name__)
@@ -25,10 +26,26 @@ log = logging.getLogger(__name__)
 class TagOptions:
     """Each field is an option or argument of both commands."""
 
-    model: ModelName
     files: Annotated[
         list[str] | None,
         Argument(help="Text, CoNLL-U or tables: files or folders. None, or -, is standard input."),
+    ] = None
+    model: Annotated[
+        str | None, Option(help=f"{MODEL_HELP}  [default: that of each text's language]")
+    ] = None
+    lang: Annotated[
+        str | None, Option(help="The language of all the texts.  [default: it is identified]")
+    ] = None
+    fast: Annotated[
+        bool, Option("--fast", help="Use the network alone: many times as fast, and less right.")
+    ] = False
+    threshold: Annotated[
+        float | None,
+        Option(metavar="P", help="The least probability of a connective.  [default: 0.5]"),
+    ] = None
+    lexicon: Annotated[
+        str | None,
+        Option(metavar="FILE", help="A list of further connectives, or a curated lexicon."),
     ] = None
     lines: Annotated[bool, Option("--lines", help="Take each line as a text.")] = False
     column: Annotated[
@@ -39,7 +56,7 @@ class TagOptions:
         str | None, Option("--id", metavar="NAME", help="Copy this column to the output, as id.")
     ] = None
     no_arguments: Annotated[
-        bool, Option("--no-arguments", help="Leave out Arg1 and Arg2, which is much faster.")
+        bool, Option("--no-arguments", help="Leave out Arg1 and Arg2, which is faster.")
     ] = False
     encoding: Annotated[str, Option(help="The encoding of the input.")] = "utf-8"
 
@@ -48,24 +65,50 @@ class TagOptions:
             raise InputError("--lines is for text, and --column for tables. Give one of the two.")
         if self.id_column and not self.column:
             raise InputError("--id names a table's column. Name the text's too, with --column.")
+        self._by_language: dict[str, ConnectiveTagger] = {}
+
+    def _tagger(self, model: "Model") -> "ConnectiveTagger":
+        from discproj_spark.tagging.loading import with_options
+        from discproj_spark.tagging.text_tagger import ConnectiveTagger
+
+        model = with_options(model, self.fast, self.threshold, self.lexicon)
+        return ConnectiveTagger.of(model, arguments=not self.no_arguments)
 
     @cached_property
-    def _tagger(self) -> "ConnectiveTagger":
-        from discproj_spark.api import load
+    def _named(self) -> "ConnectiveTagger | None":
+        from discproj_spark.tagging.loading import model_for
 
-        return load(self.model, arguments=not self.no_arguments)
+        return self._tagger(model_for(self.model, self.lang)) if self.model or self.lang else None
 
     def taggers(self, name: str, texts: Sequence[str]) -> list["ConnectiveTagger"]:
         """The tagger for each of these texts of the file `name`. See `ChooseTaggers`."""
-        return [self._tagger] * len(texts)
+        from discproj_spark.tagging.identification import UNDETERMINED, languages_of
+        from discproj_spark.tagging.loading import shipped_model, transformer_alone
+        from discproj_spark.tagging.text_tagger import ConnectiveTagger
+
+        if self._named:
+            return [self._named] * len(texts)
+        langs, loaded = languages_of(texts, name), self._by_language
+        if self.lexicon and len(seen := sorted({*langs, *loaded} - {UNDETERMINED})) > 1:
+            raise InputError(
+                f"--lexicon is for one language, but the texts seem to be in {' and '.join(seen)}. "
+                "Say which with --lang."
+            )
+        for lang in set(langs) - set(loaded):
+            if lang == UNDETERMINED:
+                loaded[lang] = ConnectiveTagger.of(transformer_alone(lang))
+            else:
+                loaded[lang] = self._tagger(shipped_model(lang))
+        return [loaded[lang] for lang in langs]
 
     @cached_property
     def names(self) -> list[str]:
         """The files to read, with those of the folders."""
         from discproj_spark.formats.annotated.texts import STDIN, list_texts
+        from discproj_spark.models.transformer.transformer import LANGUAGES
 
-        lang = self._tagger.model.lang
-        return list_texts(self.files or [STDIN], lang, tables=bool(self.column), lines=self.lines)
+        langs = [self._named.model.lang] if self._named else LANGUAGES
+        return list_texts(self.files or [STDIN], langs, tables=bool(self.column), lines=self.lines)
 
     @property
     def keys(self) -> list[str]:

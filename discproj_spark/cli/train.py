@@ -3,12 +3,16 @@
 import logging
 import shlex
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
 from discproj_spark.cli.evaluate import Gold, size_of
 from discproj_spark.errors import InputError
+
+if TYPE_CHECKING:
+    from discproj_spark.models.protocol import Model
+    from discproj_spark.text.connective import AnnotatedText
 
 log = logging.getLogger(__name__)
 
@@ -18,7 +22,8 @@ def train(
     lang: Annotated[str, Option(help="The language's code.")],
     output: Annotated[Path, Option(help="The new model's folder.")],
     start: Annotated[
-        str | None, Option("--from", metavar="RUN", help="Adapt this run's model, or any model.")
+        str | None,
+        Option("--from", metavar="MODEL", help="Fine-tune this one: a code or a folder."),
     ] = None,
     split: Annotated[
         str | None, Option(help="Such as train+dev, or all.  [default: train, if there are splits]")
@@ -28,45 +33,65 @@ def train(
     ] = None,
     kind: Annotated[
         Literal["classifier", "network", "encoder"] | None,
-        Option(help="The last two need no parser, and a network more gold.  [default: classifier]"),
+        Option(help="With no --from. The last is the large transformer.  [default: classifier]"),
     ] = None,
 ) -> None:
-    """Learn a tagger from annotated text, from scratch or on top of a run's."""
-    from discproj_spark.files.fetch import redact
+    """Learn a tagger from annotated text: on top of another with --from, or else from scratch."""
+    from discproj_spark.files.addresses import redact
     from discproj_spark.formats.annotated.gold import read_gold
-    from discproj_spark.models.storage import load_model, save_model
-    from discproj_spark.tagging.loading import locate_model
-    from discproj_spark.text.languages import language_code
+    from discproj_spark.models.storage import CARD, check_writable, read_files, save_model
+    from discproj_spark.models.transformer.base import require_extra
+    from discproj_spark.resources import resource
+    from discproj_spark.tagging.loading import code_of, files_of, model_for, transformer_alone
     from discproj_spark.text.parser_models import choose_parser
     from discproj_spark.training.supervised import train_supervised
 
-    if not (code := language_code(lang)):
-        raise InputError(f"--lang {lang} is no language code. Give one such as en or de.")
-    lang = code
-    base = load_model(locate_model(start)) if start else None
-    if base and base.lang != lang:
-        raise InputError(f"The model of {start} tags {base.lang}, not {lang}. Check --lang.")
-    if base and parser:
-        raise InputError("With --from, the model keeps its parser. Leave out --parser.")
-    if base and kind:
-        raise InputError("With --from, the model keeps its kind. Leave out --kind.")
+    lang = code_of(lang)
+    if start and (parser or kind):
+        raise InputError("With --from, the transformer learns. Leave out --parser and --kind.")
     if kind in ("network", "encoder") and parser not in (None, "none"):
         raise InputError(f"The {kind} reads no parse. Leave out --parser.")
+    check_writable(output)
+    base = model_for(start, lang) if start else None
+    if kind == "encoder":
+        base = transformer_alone(lang, "large")
+    if base:
+        require_extra("Fine-tuning the transformer", "onnx")
     texts = read_gold(gold, split, default_split="train")
     texts.check_language(lang)
     log.info("Learning from %s", size_of(texts))
-    if base:
-        from discproj_spark.training.adaptation import adapt
-
-        model = adapt(base, texts)
-    else:
-        parser = None if kind in ("network", "encoder") else choose_parser(parser or "auto", lang)
-        model = train_supervised(texts, lang, parser, kind or "classifier")
     data = f"`{Path(redact(gold)).name}`" + (f", split {split}" if split else "")
     card = f"# Connective tagger for `{lang}`\n\nLearnt from {data}: {size_of(texts)}. "
     card += "The terms of that data apply."
-    if start and (earlier := locate_model(start) / "README.md").is_file():
-        card += f"\n\nIt started from this model:\n\n#{earlier.read_text(encoding='utf-8')}"
+    if base:
+        files = files_of(start) if start else read_files(resource("transformer"))
+        earlier = files.get(CARD, b"").decode()
+        model, outcome = _fine_tuned(base, texts)
+        card += f" {outcome}\n\nIt started from this model:\n\n#{earlier}"
+    elif kind == "network":
+        model = train_supervised(texts, lang, None, kind)
+    else:
+        model = train_supervised(texts, lang, choose_parser(parser or "auto", lang))
     save_model(model, output, card)
     folder = shlex.quote(str(output.resolve()))  # A bare "de" would name the shipped model.
     log.info("Wrote the model. Try it with: discproj tag --model %s FILE", folder)
+
+
+def _fine_tuned(base: "Model", texts: list["AnnotatedText"]) -> tuple["Model", str]:
+    """The model after learning from all the gold, and what a trial on a part of it showed."""
+    from discproj_spark.models.transformer.tagger import JoinedTagger
+    from discproj_spark.text.analyser import Analyser
+    from discproj_spark.training.supervised import gold_documents, gold_sentences
+    from discproj_spark.training.transformer.adaptation import adapted, trial
+
+    tagger = JoinedTagger.of(base)
+    analyser = Analyser(tagger.needs.tokeniser, speller=tagger.speller())
+    sentences = gold_sentences(gold_documents(texts, analyser))
+    outcome = "The gold is too small to hold any of it back for a score."
+    if found := trial(tagger, sentences):
+        outcome = (
+            f"F1 on {found.connectives:,} held-back connectives: {found.before:.1f} before, "
+            f"{found.after:.1f} after learning from the rest. The model then learnt from all."
+        )
+    print(outcome, flush=True)
+    return adapted(tagger, sentences), outcome

@@ -9,7 +9,7 @@ from discproj_spark.config.run import NONE, Config
 from discproj_spark.corpus import Corpus
 from discproj_spark.files.addresses import is_address
 from discproj_spark.settings import Settings
-from discproj_spark.tagging.loading import shipped_models
+from discproj_spark.tagging.loading import SHIPPED
 
 Values = dict[str, Any]
 """Settings as TOML or JSON data, before validation."""
@@ -38,7 +38,7 @@ def from_folder(folder: Path | str, values: Values) -> Values:
         if is_address(location):
             return location
         path = os.path.expanduser(location)  # noqa: PTH111 (never raises)
-        if key in names and (location in shipped_models() or not Path(folder, path).is_dir()):
+        if key in names and (location in SHIPPED or not Path(folder, path).is_dir()):
             return location
         if isinstance(folder, str) and not path.startswith("/"):
             return f"{folder}/{path}"

@@ -39,6 +39,7 @@ def with_cues(candidates: Verdicts, source: Batch) -> Verdicts:
         np.zeros(size, bool),
         senses[found.forms],
         np.full(size, np.nan),
+        np.full(size, None),
     )
     theirs, *columns = vars(candidates).values()
     lengths = np.append(theirs.lengths, found.tokens.lengths)

@@ -6,7 +6,7 @@ punctuation stand in for the clauses.
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from discproj_spark.models.clause_arguments import sides_by_class
@@ -30,17 +30,13 @@ _Sides = tuple[set[int], set[int]]
 """The tokens of Arg1 and Arg2. An empty Arg1 lies in the sentence before."""
 
 
-def with_arguments(
-    document: Document,
-    connectives: Sequence[Connective],
-    category: Callable[[str], str | None] = lambda _: None,
-) -> list[Connective]:
+def with_arguments(document: Document, connectives: Sequence[Connective]) -> list[Connective]:
     """The connectives with their arguments. Rejected candidates stay as they are."""
     found = []
     for connective in connectives:
         if connective.is_connective:
-            its_class = category(connective.form)
-            arg1, arg2 = arguments(document, connective.tokens, its_class, connective.sense)
+            tokens, category = connective.tokens, connective.category
+            arg1, arg2 = arguments(document, tokens, category, connective.sense)
             connective = replace(connective, arg1=arg1, arg2=arg2)
         found.append(connective)
     return found

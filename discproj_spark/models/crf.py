@@ -4,9 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import sha256
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
-import numpy as np
 import pycrfsuite
 
 from discproj_spark.errors import InputError
@@ -16,7 +15,6 @@ from discproj_spark.text.bio import bio_spans
 from discproj_spark.text.connective import Connective
 from discproj_spark.text.document import Document, Tokens
 from discproj_spark.text.phrase import phrase_at
-from discproj_spark.text.ragged import Ints
 from discproj_spark.text.spelling import Speller
 from discproj_spark.text.trees import heads_clause
 from discproj_spark.text.verdicts import Verdicts
@@ -47,21 +45,9 @@ class CrfTagger:
         """The form itself: with no list there is no other spelling."""
         return form
 
-    def category(self, form: str) -> str | None:
-        """It knows no classes."""
-        return None
-
-    def for_corpus(self) -> Self:
-        """It tags a corpus as it tags any text."""
-        return self
-
-    def to_parse(self, batch: Batch) -> Ints:
-        """Every text with a word, if it reads a parse."""
-        return np.flatnonzero((batch.words.lengths > 0) & bool(self.parser))
-
     def tag(self, batch: Batch) -> Verdicts:
         """The connectives from left to right."""
-        self.needs.check(batch, self.to_parse(batch))
+        self.needs.check(batch)
         return Verdicts.of(batch, [list(self._connectives(each)) for each in batch.documents])
 
     def speller(self) -> Speller:

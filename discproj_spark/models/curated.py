@@ -36,7 +36,9 @@ def with_lexicon(model: Model, location: Path | str) -> FormTagger:
     entries, ignored = kept_rows(given)
     for what in ignored:
         log.warning("Ignored in the lexicon: %s", what)
-    return curated(model, entries) if given.is_curated else with_list(model, entries)
+    if not given.is_curated:
+        return with_list(model, entries)
+    return curated(model, entries, rejected=[row for row in given.rows if not row.is_kept])
 
 
 def with_list(tagger: T, entries: Sequence[Entry]) -> T:
@@ -59,8 +61,12 @@ def curated(
     entries: Sequence[Entry],
     spared: Collection[str] = (),
     counts: Mapping[str, Counts] | None = None,
+    rejected: Sequence[Entry] = (),
 ) -> T:
-    """The tagger that finds these entries alone, but for the `spared` forms of a given list.
+    """The tagger whose lexicon is these entries, and the `spared` forms of a given list.
+
+    The transformer goes on proposing the rare spans that no curator has seen, unless the tagger had
+    no lexicon before.
 
     No two entries may share a form. Each spelling is classified as the tagger learnt it, and a new
     one as the entry that it stems from. `counts` is what a corpus says of added entries.
@@ -86,7 +92,9 @@ def curated(
         )
         if form != key:
             rules[form] = FormRule(entry.connective, entry=key, category=rule.category)
-    return replace(tagger, forms=rules, closed=True)
+    judged = {*tagger.barred, *tagger.forms, *(form for each in rejected for form in each.forms)}
+    barred, closed = tuple(sorted(judged - rules.keys())), tagger.closed or not tagger.forms
+    return replace(tagger, forms=rules, barred=barred, closed=closed)
 
 
 def _owners(entries: Sequence[Entry], learnt: Mapping[str, FormRule]) -> dict[str, Entry]:

@@ -1,4 +1,4 @@
-"""Tagging by a list of forms: all that the linear classifier, the network and the encoder share.
+"""Tagging by a list of forms: the frame of the linear classifier, the network and the transformer.
 
 A kind of model supplies `score`. Matching, rules, calibration, overlaps and senses happen here.
 """
@@ -61,7 +61,7 @@ class Candidates:
         return np.bincount(self.form_ids, values, len(self.rules)) / np.maximum(counts, 1)
 
     def take(self, chosen: Ints | Bools) -> "Candidates":
-        """Some of them."""
+        """The candidates at these indices."""
         return replace(self, tokens=self.tokens.take(chosen), form_ids=self.form_ids[chosen])
 
     def sense_priors(self, labels: Sequence[str], floor: float = 1e-3) -> Floats:
@@ -104,7 +104,9 @@ class FormTagger(ABC):
     overlapping: bool = True
     """Whether a rejected match gives way to the shorter ones in it. The paper's does not."""
     closed: bool = False
-    """Whether `forms` is a curated lexicon, outside which nothing is tagged."""
+    """Whether the transformer may propose no span beside the matches of `forms`."""
+    barred: tuple[str, ...] = ()
+    """Forms that it may not propose, since a curator took them out."""
 
     @abstractmethod
     def score(self, candidates: Candidates) -> Scores:
@@ -127,7 +129,7 @@ class FormTagger(ABC):
     @property
     def needs(self) -> Needs:
         """Its tokeniser, and the parse if it learnt from one."""
-        return Needs(self.tokeniser or self.lang, self.parser, None, self.argument_parser)
+        return Needs(self.tokeniser or self.lang, self.parser, False, self.argument_parser)
 
     def speller(self) -> Speller:
         """What restores the accents of its forms' words."""
@@ -136,10 +138,6 @@ class FormTagger(ABC):
     def headword(self, form: str) -> str:
         """The form's readable spelling: "außerdem" for "ausserdem"."""
         return self.forms[form].headword if form in self.forms else form
-
-    def category(self, form: str) -> str | None:
-        """The form's syntactic class, if its list gave one."""
-        return self.forms[form].category if form in self.forms else None
 
     def extended(self, rules: Iterable[FormRule]) -> Self:
         """A copy that also finds these headwords. What it knew of one of them is replaced."""
@@ -159,38 +157,28 @@ class FormTagger(ABC):
         distinct = Candidates.of(batch, found.tokens, forms, self.forms)
         return replace(distinct, form_ids=distinct.form_ids[which])
 
-    def for_corpus(self) -> Self:
-        """It tags a corpus as it tags any text."""
-        return self
-
-    def to_parse(self, batch: Batch) -> Ints:
-        """The texts with a candidate, if it reads a parse."""
-        if not self.parser:
-            return np.empty(0, np.int64)
-        return np.unique(batch.rows(self.candidates(batch).tokens))
-
     def ruled_out(self, candidates: Candidates) -> Bools:
         """Which candidates are no connective, and keep the matches inside them from being one."""
         return candidates.each(lambda rule: rule.shields, bool)
 
     def probabilities(self, candidates: Candidates, scores: Scores) -> Floats:
         """The scores of use, calibrated by each form's bias or replaced by its fixed value."""
-        odds, use = np.exp(candidates.each(lambda rule: rule.bias)), scores.use
-        calibrated = np.where(odds == 1, use, use * odds / (use * odds + 1 - use))
+        calibrated = with_bias(scores.use, candidates.each(lambda rule: rule.bias))
         fixed = candidates.each(lambda rule: rule.probability)
         return np.where(np.isnan(fixed), calibrated, fixed)
 
-    def senses(self, candidates: Candidates, likelihoods: Floats) -> tuple[Strings, Floats]:
-        """The likeliest sense within the likeliest class of level 2, and that class's probability.
+    def sense_shares(self, candidates: Candidates, likelihoods: Floats) -> Floats:
+        """Candidates × senses, by Bayes' rule: the prior is the form's own senses."""
+        posterior = candidates.sense_priors(self.sense_labels, floor=0) * likelihoods
+        return posterior / posterior.sum(axis=1, keepdims=True)
 
-        Bayes' rule joins the form's own senses, as the prior, with the context's likelihoods.
-        """
+    def senses(self, candidates: Candidates, likelihoods: Floats) -> tuple[Strings, Floats]:
+        """The likeliest sense in the likeliest class of level 2, and that class's probability."""
         fixed = candidates.each(lambda rule: rule.sense, object)
         is_fixed = fixed.astype(bool)
         if not (labels := self.sense_labels):
             return fixed, np.where(is_fixed, 1.0, np.nan)
-        posterior = candidates.sense_priors(labels, floor=0) * likelihoods
-        posterior /= posterior.sum(axis=1, keepdims=True)
+        posterior = self.sense_shares(candidates, likelihoods)
         classes = np.array([at_level(label, 2) for label in labels])
         totals = np.empty_like(posterior)
         for name in set(classes):
@@ -220,7 +208,8 @@ class FormTagger(ABC):
         )
         filed = [rule.filed_under or form for form, rule in candidates.rules.items()]
         tokens, forms = candidates.tokens, np.array(filed, object)[candidates.form_ids]
-        return Verdicts(tokens, forms, probabilities, accepted, senses, sure).take(kept)
+        categories = candidates.each(lambda rule: rule.category, object)
+        return Verdicts(tokens, forms, probabilities, accepted, senses, sure, categories).take(kept)
 
     def senses_at(self, document: Document, connectives: Sequence[Tokens]) -> list[str | None]:
         """The sense of each of these, whether or not its form is listed."""
@@ -253,6 +242,13 @@ class _Shared(NamedTuple):
     tokeniser: str | None = None
     argument_parser: str = "none"
     closed: bool = False
+    barred: tuple[str, ...] = ()
+
+
+def with_bias(probabilities: Floats, bias: Floats | float) -> Floats:
+    """The probabilities with `bias` added to their log odds."""
+    odds = np.exp(bias) * probabilities
+    return np.where(bias == 0, probabilities, odds / (odds + 1 - probabilities))
 
 
 @cache

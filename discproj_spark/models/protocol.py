@@ -6,7 +6,6 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self
 from discproj_spark.errors import InputError
 from discproj_spark.text.batch import Batch
 from discproj_spark.text.document import Document, Tokens
-from discproj_spark.text.ragged import Ints
 from discproj_spark.text.spelling import Speller
 from discproj_spark.text.verdicts import Verdicts
 
@@ -21,14 +20,14 @@ class Needs(NamedTuple):
     """The name of the tokeniser that split the text that it learnt from."""
     parser: str | None = None
     """The spaCy pipeline whose parses it learnt from."""
-    encoder: str | None = None
-    """The pretrained encoder whose vectors it reads."""
+    encoder: bool = False
+    """Whether it runs on XLM-R, which needs PyTorch and a download."""
     argument_parser: str = "none"
     """For a model with no `parser`, the one that places arguments: auto, none or a pipeline."""
 
-    def check(self, batch: Batch, rows: Ints) -> None:
-        """Refuse these texts without the parse, in which the model would find next to nothing."""
-        if self.parser and not all(batch.documents[row].parse for row in rows.tolist()):
+    def check(self, batch: Batch) -> None:
+        """Refuse text without the parse, in which the model would find next to nothing."""
+        if self.parser and not all(each.parse for each in batch.documents if each.words):
             raise InputError(f"This model needs text that {self.parser} has parsed.")
 
 
@@ -82,15 +81,6 @@ class Model(Protocol):
 
     def headword(self, form: str) -> str:
         """The form's readable spelling."""
-
-    def category(self, form: str) -> str | None:
-        """The form's syntactic class, if the model knows it."""
-
-    def to_parse(self, batch: Batch) -> Ints:
-        """The numbers of the texts whose parse can change its verdicts."""
-
-    def for_corpus(self) -> Self:
-        """The model as it tags a whole corpus, where it may give up a little to parse less."""
 
     def tag(self, batch: Batch) -> Verdicts:
         """The candidates from left to right, rejected ones too. None overlap."""

@@ -14,8 +14,9 @@ KINDS = {
     "classifier": ("tagger", "Tagger"),
     "crf": ("crf", "CrfTagger"),
     "network": ("network.tagger", "NetworkTagger"),
-    "cascade": ("network.cascade", "CascadeTagger"),
-    "encoder": ("encoder.tagger", "EncoderTagger"),
+    "transformer": ("transformer.tagger", "JoinedTagger"),
+    "cascade": ("retired.cascade", "CascadeTagger"),
+    "encoder": ("retired.encoder", "EncoderTagger"),
 }
 """The module and class of each kind of model. A module is imported only when it is needed."""
 
@@ -53,13 +54,30 @@ def model_from(files: Files, place: object) -> Model:
         ) from error
 
 
+def check_writable(folder: Path) -> None:
+    """Stop if a model in this folder would replace or hide anything but an earlier model."""
+    if (folder / "run.json").exists() or (folder / "delta").is_dir():
+        raise InputError(f"{folder} is a run, whose taggers a model would hide. Name a new folder.")
+    if folder.is_file():
+        raise InputError(f"{folder} is a file. Name a new folder.")
+    description = folder / DESCRIPTION
+    if description.exists():
+        content = description.read_bytes()  # An interrupted save leaves it empty.
+        is_ours = not content or any(f'"kind": "{kind}"'.encode() in content for kind in KINDS)
+        taken = None if is_ours else DESCRIPTION
+    else:
+        taken = CARD if (folder / CARD).exists() else None
+    if taken:
+        raise InputError(
+            f"{folder} is no model of discproj's, and its {taken} would be replaced. "
+            "Name a new folder."
+        )
+
+
 def save_model(model: Model, folder: Path, card: str) -> None:
     """Write the files. The description comes last, so an interrupted save is no model."""
     try:
-        if (folder / CARD).exists() and not (folder / DESCRIPTION).exists():
-            raise InputError(
-                f"{folder} is no model, and the card would replace its {CARD}. Name a new folder."
-            )
+        check_writable(folder)
         folder.mkdir(parents=True, exist_ok=True)
         (folder / DESCRIPTION).write_bytes(b"")
         for name, content in model_files(model, card).items():

@@ -2,7 +2,8 @@
 
 from discproj_spark.analysis.run import Row, Run
 from discproj_spark.report.examples import excerpt
-from discproj_spark.training.systems import RECOMMENDED, SYSTEMS
+from discproj_spark.tagging.loading import RECOMMENDED
+from discproj_spark.training.systems import SYSTEMS
 
 _COMMONEST = 8
 _CONTEXTS = 3

@@ -3,7 +3,6 @@
 from discproj_spark.stages.align import align, train_alignment
 from discproj_spark.stages.count import count
 from discproj_spark.stages.curate import curate, rate_entries
-from discproj_spark.stages.encode import encode
 from discproj_spark.stages.evaluate import evaluate
 from discproj_spark.stages.induce import induce
 from discproj_spark.stages.ingest import ingest
@@ -29,7 +28,6 @@ STAGES = [
     count,
     induce,
     label,
-    encode,
     train,
     curate,
     evaluate,

@@ -83,7 +83,8 @@ def verdicts_of(connectives: pa.Table, batch: Batch) -> Verdicts:
         probabilities=connectives["probability"].to_numpy(),
         accepted=connectives["is_connective"].to_numpy(),
         senses=connectives["sense"].to_numpy(),
-        sense_probabilities=np.full(len(tokens), np.nan),  # Nothing downstream reads them.
+        sense_probabilities=np.full(len(tokens), np.nan),  # Nothing downstream reads these.
+        categories=np.full(len(tokens), None),
     )
 
 

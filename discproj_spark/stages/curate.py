@@ -2,8 +2,9 @@
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -68,12 +69,14 @@ def curate(
         entry = curated_entry(row, by_form.get(row.form), evidence)
         left_out.append(replace(entry, status=Status.REJECTED))
     judged = {form for each in (*induced, *lexicon, *left_out) for form in each.forms}
+    rejected = [each for each in left_out if each.status == Status.REJECTED]
     counts = {row.form: summed_counts(row, evidence.counts) for row in changed}
-    return _output(list(_curated_models(models, lexicon, judged, counts)), lexicon, left_out)
+    overlay = partial(curated, entries=lexicon, counts=counts, rejected=rejected)
+    return _output(list(_curated_models(models, judged, overlay)), lexicon, left_out)
 
 
 def _curated_models(
-    rows: Sequence[Record], lexicon: Sequence[Entry], judged: set[str], counts: dict[str, Counts]
+    rows: Sequence[Record], judged: set[str], overlay: Callable[..., FormTagger]
 ) -> Iterator[Record]:
     """The paper's systems stay the paper's, and `best` keeps what only the given list has."""
     for system, model in models_in(rows).items():
@@ -85,8 +88,7 @@ def _curated_models(
                 if judged.isdisjoint([form, rule.entry, rule.filed_under])
             }
             card = own[CARD]["content"].decode().rstrip() + _CURATED_CARD
-            tagger = curated(model, lexicon, spared, counts)
-            yield from model_rows(system, own[CARD]["stamp"], tagger, card)
+            yield from model_rows(system, own[CARD]["stamp"], overlay(model, spared=spared), card)
         else:
             yield from own.values()
 

@@ -14,6 +14,7 @@ from discproj_spark.engine.stage import Job, stage
 from discproj_spark.schemas import ROW, Record, Rows
 from discproj_spark.stages.columns import batch_of
 from discproj_spark.stages.sampling import draws
+from discproj_spark.tagging.loading import open_model
 
 
 class Parsing(NamedTuple):
@@ -26,9 +27,11 @@ class Parsing(NamedTuple):
 
 
 def _english(config: Config, _: int) -> Parsing | None:
-    """Every pair or none. Without `parse_all`, `tag_source` parses what its tagger asks for."""
+    """Every pair, if the settings or the English tagger ask for it."""
     name = config.source_parser
-    return Parsing(name, of_parser(name, config)) if name and config.parse_all else None
+    if name and (config.parse_all or open_model(config.english_model).needs.parser):
+        return Parsing(name, of_parser(name, config))
+    return None
 
 
 def _target(config: Config, pairs: int) -> Parsing | None:

@@ -1,26 +1,25 @@
 """Find the connectives of each side: English with its tagger, the target with the run's own."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
 
 from discproj_spark.config import Config
-from discproj_spark.config.fingerprints import of_parser
+from discproj_spark.engine.encoder_weights import with_weights
 from discproj_spark.engine.shards import Input, Mapped, map_shards
 from discproj_spark.engine.stage import Job, stage
 from discproj_spark.errors import InputError
 from discproj_spark.formats.lexicons.lists import read_lexicon
 from discproj_spark.models.inventory import with_inventory
 from discproj_spark.models.protocol import Model
-from discproj_spark.models.storage import load_model
+from discproj_spark.models.transformer.tagger import JoinedTagger
+from discproj_spark.models.transformer.transformer import Transformer
 from discproj_spark.schemas import ROW, Rows
 from discproj_spark.stages.columns import batch_of, list_column, span_column
-from discproj_spark.stages.encoder_weights import with_weights
 from discproj_spark.stages.stored_models import models_in
-from discproj_spark.tagging.loading import locate_model
-from discproj_spark.tagging.partial_parse import parse_for
+from discproj_spark.tagging.loading import RECOMMENDED, open_model
 from discproj_spark.text.punctuation import positions
-from discproj_spark.training.systems import RECOMMENDED
 
 
 def english_tagger(config: Config) -> Model:
@@ -28,7 +27,7 @@ def english_tagger(config: Config) -> Model:
     given = config.english_connectives
     listed = read_lexicon(given) if given else []
     extra = {form: next(iter(entry.senses), None) for entry in listed for form in entry.forms}
-    return with_inventory(load_model(locate_model(config.english_model)), extra)
+    return with_inventory(open_model(config.english_model), extra)
 
 
 def _check_english(config: Config) -> None:
@@ -46,58 +45,59 @@ def _check_english(config: Config) -> None:
         )
 
 
-def _english_parser(config: Config, _: int) -> tuple[str, object] | None:
-    """Its name and fingerprint, if the English tagger reads a parse."""
-    name = config.source_parser
-    needed = name and load_model(locate_model(config.english_model)).needs.parser
-    return (name, of_parser(name, config)) if name and needed else None
+def _budget(config: Config, pairs: int) -> float:
+    return config.encoder.budget(pairs)
 
 
 @stage(
     writes=["source_connectives"],
     settings=["english_model", "english_connectives"],
-    version=2,
+    version=3,
     long=True,
     texts_only=True,
-    derive=_english_parser,
+    derive=_budget,
     check=_check_english,
 )
 def tag_source(job: Job, tokens: Input, source_parses: Input) -> Mapped:
     """Every potential English connective, with the tagger's verdict."""
-    parser = job.derived and job.derived[0]
-    return _tag(job, english_tagger(job.config), parser, "source", tokens, source_parses)
+    return _tag(job, english_tagger(job.config), "source", tokens, source_parses)
 
 
 @stage(
     writes=["target_connectives"],
     settings=["tag_target"],
-    version=2,
+    version=3,
     when=lambda config: config.tag_target,
     long=True,
     texts_only=True,
+    derive=_budget,
 )
 def tag_target(job: Job, tokens: Input, target_parses: Input, models: Input) -> Mapped | Rows:
-    """Every potential target connective, with the verdict of the run's best quick model."""
+    """Every potential target connective, with the verdict of the run's recommended model."""
     trained = models_in(models.collect().to_pylist())
-    for system in RECOMMENDED:
-        if (model := trained.get(system)) and not model.needs.encoder:  # Too slow for a corpus.
-            return _tag(job, model, model.needs.parser, "target", tokens, target_parses)
-    return []
+    if not (model := next((trained[name] for name in RECOMMENDED if name in trained), None)):
+        return []
+    if isinstance(model, JoinedTagger):  # The large size is too slow for a corpus.
+        model = replace(model, transformer=Transformer("small"))
+    return _tag(job, model, "target", tokens, target_parses)
 
 
-def _tag(
-    job: Job, model: Model, needed: str | None, side: str, tokens: Input, parses: Input
-) -> Mapped:
-    shipped, parser = job.ship(with_weights(model.for_corpus(), job.spark.sparkContext)), None
-    if needed and parses.rows < tokens.rows:
+def _tag(job: Job, model: Model, side: str, tokens: Input, parses: Input) -> Mapped:
+    if isinstance(model, JoinedTagger) and model.network:
+        # Spans outside the lexicon would be found only in the sentences that the budget reaches.
+        model = replace(model, budget=job.derived, closed=True)
+    shipped, parser = job.ship(with_weights(model, job.spark.sparkContext)), None
+    if (needed := model.needs.parser) and parses.rows < tokens.rows:
         from discproj_spark.text.parser import load_parser  # spaCy takes a second to import.
 
         parser = job.ship(load_parser(needed))
 
     def tag(shard: pa.Table, *parsed: pa.Table) -> Rows:
         tagger, batch = shipped.value, batch_of(shard, side, *parsed)
-        if parser:  # Of the texts with no stored parse, only those that need one get it.
-            parse_for(tagger, batch, parser.value)
+        if parser:
+            missing = [each for each in batch.documents if not each.parse]
+            for document, done in zip(missing, parser.value.parse(missing), strict=True):
+                document.parse = done.parse
         found = tagger.tag(batch)
         local = batch.within_text(found.tokens)
         return {

@@ -4,29 +4,28 @@ import logging
 from collections import Counter
 from functools import cache
 from hashlib import sha256
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from discproj_spark.config import Config
 from discproj_spark.engine.shards import Input, collector_paused
 from discproj_spark.engine.stage import Job, stage
 from discproj_spark.engine.stamps import digest
+from discproj_spark.errors import InputError
 from discproj_spark.models.protocol import Model
+from discproj_spark.models.transformer.base import base_folder
 from discproj_spark.schemas import Record, Rows
 from discproj_spark.stages.columns import batch_of, ragged
-from discproj_spark.stages.encode import english_teacher
 from discproj_spark.stages.lists import fetch_lists
 from discproj_spark.stages.sampling import fetch_sample
 from discproj_spark.stages.stored_models import model_rows, models_in
 from discproj_spark.text.batch import Batch
 from discproj_spark.text.ragged import Ragged
 from discproj_spark.training.cards import Sources, projected_card
-from discproj_spark.training.labels import Encoded, Labels, Lesson
-
-if TYPE_CHECKING:
-    from discproj_spark.models.encoder.tagger import EncoderTagger
+from discproj_spark.training.labels import Labels, Lesson
+from discproj_spark.training.systems import SYSTEMS
 
 _TOO_LITTLE = (
     "Too little data to train %s: no candidate translates an English connective. "
@@ -40,10 +39,19 @@ _TARGET_SIDE = (
 log = logging.getLogger(__name__)
 
 
+def _check_encoder(config: Config) -> None:
+    if config.encoder.enabled:
+        base_folder()
+    elif any(SYSTEMS[name].transformer == "large" for name in config.training.systems or ()):
+        raise InputError("training.systems names a system that needs --encoder. Add that option.")
+
+
 @stage(
     writes=["trained"],
-    settings=["lang", "lexicon", "target_parser", "english_model", "training", "encoder", "seed"],
-    version=8,
+    settings=["lang", "lexicon", "target_parser", "english_model", "training", "seed"],
+    version=9,
+    derive=lambda config, _: config.encoder.enabled,
+    check=_check_encoder,
 )
 def train(
     job: Job,
@@ -51,7 +59,6 @@ def train(
     tokens: Input,
     target_parses: Input,
     examples: Input,
-    encodings: Input,
     candidate_stats: Input,
     entries: Input,
 ) -> Rows:
@@ -59,11 +66,8 @@ def train(
     config = job.config
     settings, lists = config.training, fetch_lists(job, candidate_stats, entries)
     corpora = dict(sorted(_sizes(pairs).items()))
-    english = english_teacher() if config.encoder.enabled else None
-    sources = Sources(
-        corpora, config.english_model, config.lexicon, english.encoder.name if english else None
-    )
-    chosen = settings.chosen(lists, config.encoder.enabled)
+    sources = Sources(corpora, config.english_model, config.lexicon)
+    chosen = settings.chosen(lists, job.derived)
     earlier, labelled = _earlier(job), examples.collect()
 
     @cache
@@ -83,15 +87,12 @@ def train(
         lang, parser, seed = config.lang, config.target_parser, config.seed
         parses = parser and system.needs_parse and target_parses.stored.content_digest
         inputs = [tokens.stored.content_digest, parses, lang, parser, size, seed, repr(own)]
-        if teacher := english if system.encoder else None:
-            inputs += [encodings.stored.content_digest, sha256(teacher.head.to_bytes()).hexdigest()]
-        stamp = digest([system.version, system.recipe.__name__, *inputs, _digest(found)])
+        stamp = digest([name, system.version, *inputs, _digest(found)])
         if not (model := earlier.get(stamp)):
             with collector_paused():
                 sample = sample_of(size, bool(parses))
                 labels = _labels(found, fetched(), sample)
-                encoded = _encoded(encodings, fetched(), sample, teacher) if teacher else None
-                model = system.recipe(Lesson(sample, labels, own, lang, parser, seed, encoded))
+                model = system.train(Lesson(sample, labels, own, lang, parser, seed))
             log.info("Trained %s", name) if model else log.warning(_TOO_LITTLE, name)
         if model:
             rows += model_rows(name, stamp, model, projected_card(name, model, sources))
@@ -120,14 +121,6 @@ def _in_sample(phrases: pa.Table, pairs: pa.Table, sample: Batch) -> Ragged:
     """The phrases' tokens, counted within the sample."""
     rows = pc.index_in(phrases["pair_id"], pairs["pair_id"]).to_numpy()
     return ragged(phrases["tokens"]).plus(sample.words.offsets[rows])
-
-
-def _encoded(encodings: Input, pairs: pa.Table, sample: Batch, english: "EncoderTagger") -> Encoded:
-    table = encodings.collect()
-    table = table.filter(pc.field("pair_id").isin(pairs["pair_id"][: len(sample)]))
-    flat = np.frombuffer(b"".join(table["vector"].to_pylist()), np.float16)
-    vectors = flat.reshape(len(table), len(english.head.mean))
-    return Encoded(_in_sample(table, pairs, sample), vectors, english)
 
 
 def _labels(examples: pa.Table, pairs: pa.Table, sample: Batch) -> Labels:

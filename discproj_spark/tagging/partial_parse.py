@@ -1,11 +1,9 @@
-"""Parsing no more than is needed: the texts that a model asks for, or those with arguments."""
+"""Parsing only the sentences that hold connectives, for their arguments."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from discproj_spark.models.protocol import Model
-from discproj_spark.text.batch import Batch
 from discproj_spark.text.blocks import Block
 from discproj_spark.text.document import Document, Parse
 
@@ -13,19 +11,11 @@ if TYPE_CHECKING:
     from discproj_spark.text.parser import Parser
 
 
-def parse_for(model: Model, batch: Batch, parser: "Parser") -> None:
-    """Give a parse to those of the batch's texts that the model asks for and that have none."""
-    wanted = (batch.documents[row] for row in model.to_parse(batch).tolist())
-    missing = [each for each in wanted if not each.parse]
-    for document, done in zip(missing, parser.parse(missing), strict=True):
-        document.parse = done.parse
-
-
 def partly_parsed(blocks: Sequence[Block], parser: "Parser") -> Iterator[Document]:
     """The documents. A sentence without connectives gets a flat tree that marks its ends."""
     wanted = list(map(_with_connectives, blocks))
     parsed = parser.parse(
-        _excerpt(block.document, sentence)
+        block.document.excerpt(sentence)
         for block, sentences in zip(blocks, wanted, strict=True)
         for sentence in block.document.sentences
         if sentence in sentences
@@ -42,8 +32,3 @@ def partly_parsed(blocks: Sequence[Block], parser: "Parser") -> Iterator[Documen
 def _with_connectives(block: Block) -> set[range]:
     tokens = {token for each in block.connectives for token in each.tokens}
     return {each for each in block.document.sentences if not tokens.isdisjoint(each)}
-
-
-def _excerpt(document: Document, tokens: range) -> Document:
-    part = slice(tokens.start, tokens.stop)
-    return Document(document.text, document.words[part], document.starts[part], document.ends[part])

@@ -8,7 +8,7 @@ from discproj_spark.errors import DiscprojError
 from discproj_spark.models.arguments import with_arguments
 from discproj_spark.models.protocol import Model
 from discproj_spark.tagging.language_watch import LanguageWatch
-from discproj_spark.tagging.partial_parse import parse_for, partly_parsed
+from discproj_spark.tagging.partial_parse import partly_parsed
 from discproj_spark.text.analyser import Analyser
 from discproj_spark.text.batch import Batch
 from discproj_spark.text.blocks import BLOCK, Block, analysed_blocks
@@ -42,7 +42,7 @@ class ConnectiveTagger:
     arguments: bool = True
     """Whether to find Arg1 and Arg2."""
     argument_parser: "Parser | None" = None
-    """Parses the sentences that hold connectives, or without arguments what the model asks for."""
+    """Parses the sentences that hold connectives, for a model that reads no parse itself."""
     _language: LanguageWatch = field(init=False)
 
     def __post_init__(self) -> None:
@@ -53,8 +53,6 @@ class ConnectiveTagger:
         """Load what the model needs, and what its arguments do."""
         analyser = Analyser.load(model.needs.tokeniser, model.needs.parser)
         analyser = replace(analyser, speller=model.speller())
-        if analyser.parser and not arguments:
-            return cls(model, replace(analyser, parser=None), arguments, analyser.parser)
         wants_parser = arguments and not analyser.parser
         return cls(model, analyser, arguments, _argument_parser(model) if wants_parser else None)
 
@@ -115,8 +113,6 @@ class ConnectiveTagger:
         if not len(batch.starts):
             return list(blocks)
         self._language.look(batch, tokeniser(self.analyser.tokeniser).stop_words)
-        if self.argument_parser and not self.arguments:
-            parse_for(self.model, batch, self.argument_parser)
         verdicts = self.model.tag(batch)
         accepted = verdicts.take(verdicts.accepted).by_text(batch)
         tagged = [block.with_new(found) for block, found in zip(blocks, accepted, strict=True)]
@@ -131,7 +127,7 @@ class ConnectiveTagger:
             else (block.document for block in filled)
         )
         return [
-            block.with_new(with_arguments(next(documents), block.connectives, self.model.category))
+            block.with_new(with_arguments(next(documents), block.connectives))
             if block.connectives
             else block
             for block in blocks

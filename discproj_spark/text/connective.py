@@ -52,6 +52,8 @@ class Connective:
     sense: str | None = None
     sense_probability: float | None = None
     """The probability of the sense's class at level 2, if the model gives one."""
+    category: str | None = None
+    """The syntactic class, which places the arguments."""
     arg1: Tokens = ()
     arg2: Tokens = ()
 

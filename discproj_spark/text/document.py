@@ -108,6 +108,12 @@ class Document:
         """Each token's index into `sentences`."""
         return [index for index, sentence in enumerate(self.sentences) for _ in sentence]
 
+    def excerpt(self, tokens: range) -> "Document":
+        """These tokens alone, unparsed. Their offsets still index the whole text."""
+        part = slice(tokens.start, tokens.stop)
+        words, starts, ends = self.words[part], self.starts[part], self.ends[part]
+        return Document(self.text, words, starts, ends, lang=self.lang)
+
     def tokens(self, spans: Iterable[Span]) -> Tokens:
         """The tokens that overlap the characters."""
         return overlapping(range(len(self)), spans, self.starts.__getitem__, self.ends.__getitem__)

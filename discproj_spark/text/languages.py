@@ -105,26 +105,28 @@ def spread(items: Sequence[T], count: int) -> Sequence[T]:
 
 
 @cache
-def _identifier() -> Any:
+def identifier() -> Any:
+    """py3langid's, which gives probabilities."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
-@cache
-def _labels(lang: str) -> frozenset[str]:
-    """The identifier's labels for a language, and for those too close to tell from it.
-
-    These are the members of its macrolanguage, such as Bosnian and Serbian for Croatian.
-    """
+def family_of(lang: str) -> str:
+    """The code of the macrolanguage, whose members are hard to tell apart: "sh" for Croatian."""
     from langcodes.data_dicts import MACROLANGUAGES
 
-    code = language_code(lang) or lang
-    family = MACROLANGUAGES.get(code, code)
-    return frozenset(x for x in _identifier().labels if MACROLANGUAGES.get(x, x) == family)
+    return MACROLANGUAGES.get(lang, lang)
 
 
-def _passages(texts: Sequence[str], count: int) -> Sequence[str]:
+@cache
+def _labels(lang: str) -> frozenset[str]:
+    """The identifier's labels for a language and its family."""
+    family = family_of(language_code(lang) or lang)
+    return frozenset(label for label in identifier().labels if family_of(label) == family)
+
+
+def passages_of(texts: Sequence[str], count: int) -> Sequence[str]:
     """Passages of equal length, spread over the texts and, if those are few, over each text."""
     step = 2 * _PASSAGE
     pieces = [
@@ -138,7 +140,7 @@ def _passages(texts: Sequence[str], count: int) -> Sequence[str]:
 def likelihood(texts: Sequence[str], lang: str) -> float:
     """The probability that the texts are in the language; 0 if the identifier does not know it."""
     text, labels = " ".join(text[: 2 * _PASSAGE] for text in spread(texts, 10)), _labels(lang)
-    return sum(probability for label, probability in _identifier().rank(text) if label in labels)
+    return sum(probability for label, probability in identifier().rank(text) if label in labels)
 
 
 def other_language(texts: Sequence[str], lang: str, passages: int = 100) -> str | None:
@@ -147,12 +149,12 @@ def other_language(texts: Sequence[str], lang: str, passages: int = 100) -> str 
     None where the identifier does not know `lang`, is unsure, or has too little text. It reads
     so many passages, spread over the texts, whose number and length therefore hardly matter.
     """
-    sample = _passages(texts, passages)
+    sample = passages_of(texts, passages)
     if not sample or not _labels(lang):
         return None
     votes: Counter[str] = Counter()
     for passage in sample:
-        best, _ = _identifier().classify(passage)
+        best, _ = identifier().classify(passage)
         if best == "zxx" or best in _labels(lang):  # ISO 639's code for no language
             continue
         if likelihood([passage], best) >= _SURE and likelihood([passage], lang) < _RULED_OUT:

@@ -14,7 +14,8 @@ class _OnFirstUse:
 def defer_torch() -> None:
     """Give thinc a PyTorch that is imported when it is first used, unless thinc may want a GPU."""
     is_late = "torch" in sys.modules or "thinc" in sys.modules
-    if is_late or not find_spec("torch") or find_spec("cupy") or sys.platform == "darwin":
+    has_both = find_spec("torch") and find_spec("thinc")
+    if is_late or not has_both or find_spec("cupy") or sys.platform == "darwin":
         return
     sys.modules["torch"] = None  # type: ignore[assignment]
     try:

@@ -22,6 +22,7 @@ class Verdicts:
     senses: Strings
     sense_probabilities: Floats
     """NaN where there is no sense."""
+    categories: Strings
 
     @classmethod
     def of(cls, batch: Batch, found: Sequence[Sequence[Connective]]) -> "Verdicts":
@@ -35,20 +36,34 @@ class Verdicts:
             np.array([each.is_connective for each in flat], bool),
             np.array([each.sense for each in flat], object),
             np.array([each.sense_probability for each in flat], float),
+            np.array([each.category for each in flat], object),
         )
 
     def __len__(self) -> int:
         return len(self.tokens)
 
     def take(self, chosen: Ints | Bools) -> "Verdicts":
-        """Some of them."""
-        tokens, *columns = vars(self).values()
-        return Verdicts(tokens.take(chosen), *(column[chosen] for column in columns))
+        """The verdicts at these indices."""
+        return Verdicts(
+            self.tokens.take(chosen),
+            self.forms[chosen],
+            self.probabilities[chosen],
+            self.accepted[chosen],
+            self.senses[chosen],
+            self.sense_probabilities[chosen],
+            self.categories[chosen],
+        )
 
     def by_text(self, batch: Batch) -> list[list[Connective]]:
         """As a list for each text."""
-        tokens, *columns, sure = vars(self).values()
-        lists = [column.tolist() for column in columns]
-        lists.append([None if isnan(each) else each for each in sure.tolist()])
-        flat = list(map(Connective, batch.within_text(tokens).tuples(), *lists))
-        return split(flat, np.searchsorted(tokens.firsts, batch.words.offsets))
+        flat = map(
+            Connective,
+            batch.within_text(self.tokens).tuples(),
+            self.forms.tolist(),
+            self.probabilities.tolist(),
+            self.accepted.tolist(),
+            self.senses.tolist(),
+            [None if isnan(each) else each for each in self.sense_probabilities.tolist()],
+            self.categories.tolist(),
+        )
+        return split(list(flat), np.searchsorted(self.tokens.firsts, batch.words.offsets))

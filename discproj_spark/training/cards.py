@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from pathlib import PurePath
 from typing import NamedTuple
 
-from discproj_spark.files.remote import redact
+from discproj_spark.files.addresses import redact
 from discproj_spark.models.protocol import Model
+from discproj_spark.models.transformer.tagger import JoinedTagger
 from discproj_spark.training.systems import SYSTEMS
 
 _GDTB = (
-    "The shipped English tagger learnt from the GUM Discourse Treebank (Liu et al. 2024). Its "
+    "The shipped taggers learnt from the GUM Discourse Treebank (Liu et al. 2024). Its "
     "annotations are CC BY 4.0. Its texts have terms by genre, and those of essay, letter, "
     "podcast, fiction and whow are non-commercial."
 )
@@ -22,8 +23,6 @@ class Sources(NamedTuple):
     """Each corpus's number of pairs."""
     english_model: str
     given_list: str | None
-    encoder: str | None = None
-    """The name of the encoder, in a run that has one."""
 
 
 def projected_card(system: str, model: Model, sources: Sources) -> str:
@@ -31,8 +30,7 @@ def projected_card(system: str, model: Model, sources: Sources) -> str:
     corpora = ", ".join(f"`{name}` ({pairs:,} pairs)" for name, pairs in sources.corpora.items())
     parser = model.needs.parser
     listed = sources.given_list if "given" in SYSTEMS[system].lists else None
-    encoder = sources.encoder if SYSTEMS[system].encoder else None
-    role = "" if model.needs.encoder else ", as a teacher only"
+    size = model.transformer.size if isinstance(model, JoinedTagger) else None
     is_shipped = sources.english_model in ("en", "en-encoder", "en-paper")
     return f"""
 # {system} ({model.lang})
@@ -46,12 +44,12 @@ Its labels were projected from an English tagger's output. It has seen no annota
 | English tagger | `{_name(sources.english_model)}` |
 | given list | {f"`{_name(listed)}`" if listed else "none"} |
 | parser | {f"`{_name(parser)}`" if parser else "none: words and context alone"} |
-| encoder | {f"`{encoder}` with the head of `en-encoder`{role}" if encoder else "none"} |
+| transformer | {f"the shipped {size} one, which has a card of its own" if size else "none"} |
 
 ## Terms
 
 The terms of each source above carry over to this model.
-{_GDTB if is_shipped or encoder else ""}
+{_GDTB if is_shipped or size else ""}
 {"" if is_shipped else "See the English tagger's own card."}
 """
 

@@ -14,8 +14,6 @@ from discproj_spark.training.lists import Lists
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-    from discproj_spark.models.encoder.tagger import EncoderTagger
-
 
 def incidence(phrases: Ragged, batch: Batch) -> csr_array:
     """Phrases by the batch's tokens: 1 where the phrase holds the token."""
@@ -57,21 +55,6 @@ class Labels:
 
 
 @dataclass(frozen=True)
-class Encoded:
-    """The encoder's vectors of some phrases, and the English model that can read them."""
-
-    tokens: Ragged
-    vectors: Floats
-    english: EncoderTagger
-
-    def find(self, phrases: Ragged) -> tuple[Bools, Floats]:
-        """Which of these phrases are encoded, and their vectors."""
-        known = {tokens: row for row, tokens in enumerate(self.tokens.tuples())}
-        rows = np.array([known.get(tokens, -1) for tokens in phrases.tuples()], int)
-        return rows >= 0, self.vectors[rows[rows >= 0]]
-
-
-@dataclass(frozen=True)
 class Lesson:
     """All that one system learns from."""
 
@@ -83,5 +66,3 @@ class Lesson:
     lang: str
     parser: str | None
     seed: int = 0
-    encoded: Encoded | None = None
-    """The first part of the sample, in a run with the encoder."""

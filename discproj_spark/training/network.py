@@ -9,8 +9,8 @@ import numpy as np
 from thinc.api import Adam
 
 from discproj_spark.models.form_tagger import Candidates
-from discproj_spark.models.network.layers import Layers, Shape, one_thread, seeded
-from discproj_spark.models.network.tagger import Network, NetworkTagger
+from discproj_spark.models.network.layers import Layers, one_thread, seeded
+from discproj_spark.models.network.tagger import Network, NetworkTagger, Shape
 from discproj_spark.models.network.windows import Windows, feature_rows, windows_of
 from discproj_spark.models.protocol import FormRule
 from discproj_spark.text.tokenise import tokeniser_name

@@ -47,33 +47,50 @@ def train_supervised(
     texts: Sequence[AnnotatedText], lang: str, parser: str | None, kind: str = Tagger.kind
 ) -> FormTagger:
     """A tagger of that kind for the connectives that the texts mark."""
-    gold = gold_documents(texts, tokeniser_name(lang), parser)
+    gold = gold_documents(texts, Analyser.load(tokeniser_name(lang), parser))
     if kind == Tagger.kind:
         return train_on_documents(gold, lang, parser)
-    return _without_parse(gold, lang, kind)
-
-
-def _without_parse(gold: Sequence[GoldDocument], lang: str, kind: str) -> FormTagger:
-    from discproj_spark.training.encoder import train_encoder  # thinc loads slowly.
-    from discproj_spark.training.network import Schedule, train_network
+    from discproj_spark.training.network import Schedule, train_network  # thinc loads slowly.
 
     forms = gold_forms(gold)
     candidates, targets = gold_targets(Tagger(lang, None, forms, overlapping=True), gold)
-    if kind == "encoder":
-        return train_encoder(candidates, targets, forms, lang)
     return train_network(candidates, targets, forms, lang, Schedule(epochs=6, least_count=5))
 
 
-def gold_documents(
-    texts: Iterable[AnnotatedText], tokeniser: str, parser: str | None
-) -> list[GoldDocument]:
-    """The texts parsed as `discproj tag` would, with their connectives as tokens."""
-    analyser, found = Analyser.load(tokeniser, parser), []
+def gold_documents(texts: Iterable[AnnotatedText], analyser: Analyser) -> list[GoldDocument]:
+    """The texts analysed as `discproj tag` would, with their connectives as tokens."""
+    found = []
     for text in texts:
         for block in analysed_blocks([text.text], analyser):
             located = ((block.head_tokens(each), each.senses) for each in text.annotations)
             found.append(GoldDocument(block.document, {t: senses for t, senses in located if t}))
     return found
+
+
+def gold_sentences(gold: Iterable[GoldDocument]) -> list[GoldDocument]:
+    """Each sentence apart. A connective keeps the words in the sentence of its first."""
+    return [
+        GoldDocument(
+            document.excerpt(sentence),
+            {
+                tuple(token - sentence.start for token in tokens if token in sentence): senses
+                for tokens, senses in connectives.items()
+                if tokens[0] in sentence
+            },
+        )
+        for document, connectives in gold
+        for sentence in document.sentences
+    ]
+
+
+def gold_tokens(gold: Sequence[GoldDocument]) -> tuple[Batch, dict[Tokens, tuple[str, ...]]]:
+    """The documents as one batch, and each connective's senses by its tokens there."""
+    batch = Batch.of([document for document, _ in gold])
+    return batch, {
+        tuple(start + token for token in tokens): senses
+        for start, (_, connectives) in zip(batch.words.offsets.tolist(), gold, strict=False)
+        for tokens, senses in connectives.items()
+    }
 
 
 def train_on_documents(
@@ -98,12 +115,7 @@ def gold_targets(tagger: FormTagger, gold: Sequence[GoldDocument]) -> tuple[Cand
 
     A mere part of a connective is left out, since a tagger that accepts the whole never asks.
     """
-    batch = Batch.of([document for document, _ in gold])
-    marked = {
-        tuple(start + token for token in tokens): senses
-        for start, (_, connectives) in zip(batch.words.offsets.tolist(), gold, strict=False)
-        for tokens, senses in connectives.items()
-    }
+    batch, marked = gold_tokens(gold)
     whole = {token: set(tokens) for tokens in marked for token in tokens}
     found = tagger.candidates(batch)
     is_part = [set(tokens) < whole.get(tokens[0], set()) for tokens in found.tokens.tuples()]
@@ -120,7 +132,7 @@ def gold_forms(gold: Sequence[GoldDocument]) -> dict[str, FormRule]:
     for document, connectives in gold:
         for tokens in connectives:
             form = phrase_at(document.norms, tokens)
-            roles[form].append(_role(Candidate(document, tokens, form)))
+            roles[form].append(syntactic_class(Candidate(document, tokens, form)))
     found = Matcher(roles).by_text(Batch.of([document for document, _ in gold]))
     seen = Counter(match.form for matches in found for match in matches)
     forms = {}
@@ -136,7 +148,7 @@ def gold_forms(gold: Sequence[GoldDocument]) -> dict[str, FormRule]:
     return forms
 
 
-def _role(candidate: Candidate) -> str:
+def syntactic_class(candidate: Candidate) -> str:
     parse = candidate.document.parse
     if GAP in candidate.form:
         return "pair"

@@ -4,11 +4,14 @@ A new system is one row here, and one function from a `Lesson` to a model.
 """
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from dataclasses import replace
+from typing import NamedTuple
 
 from pydantic import PositiveInt, field_validator
 
 from discproj_spark.models.protocol import Model
+from discproj_spark.models.transformer.tagger import JoinedTagger
+from discproj_spark.models.transformer.transformer import LANGUAGES, Size, Transformer
 from discproj_spark.projection.aligned import Aligned
 from discproj_spark.settings import Settings
 from discproj_spark.training import paper
@@ -21,16 +24,13 @@ from discproj_spark.training.paper_labels import (
     listed_projections,
     refined_projections,
 )
-from discproj_spark.training.teaching import train_taught, train_with_encoder
-from discproj_spark.training.weighted import PARSED_PAIRS
+from discproj_spark.training.weighted import train_weighted
 
 
 class System(NamedTuple):
     """A way to make a tagger."""
 
     summary: str
-    rank: int
-    """A run recommends its system of the lowest rank. No gold has a say in it."""
     lists: tuple[str, ...]
     """The fields of `Lists` that it reads."""
     recipe: Callable[[Lesson], Model | None]
@@ -41,64 +41,69 @@ class System(NamedTuple):
     """The paper's precision, recall and F1, on its own German gold."""
     version: int = 1
     """Goes up when the same lesson would give another model."""
-    needs_parse: bool = True
-    """Whether it reads the target side's parses, in a language that has a parser."""
-    encoder: Literal["teaches", "needed"] | None = None
-    """What `--encoder` is to it."""
+    transformer: Size | None = None
+    """The size of the transformer that joins it, in a language that the transformer knows."""
+
+    def train(self, lesson: Lesson) -> Model | None:
+        """Its tagger, or None if the lesson has no positive example."""
+        model = self.recipe(lesson)
+        if model and self.transformer and lesson.lang in LANGUAGES:
+            return replace(JoinedTagger.of(model), transformer=Transformer(self.transformer))
+        return model
+
+    @property
+    def needs_parse(self) -> bool:
+        """Whether it reads the target side's parses, in a language that has a parser."""
+        return self.paper is not None
 
     @property
     def needs_list(self) -> bool:
-        """Whether it waits for a given list. The encoder's takes the lists that there are."""
-        return "given" in self.lists and self.encoder != "needed"
+        """Whether it waits for a given list. `best-encoder` takes the lists that there are."""
+        return "given" in self.lists and self.transformer != "large"
 
 
 SYSTEMS = {
     "list-all": System(
-        "every match of the given list", 9, ("given",),
+        "every match of the given list", ("given",),
         paper.every_match, paper=(27.0, 94.9, 42.1),
     ),
     "crf-refined": System(
-        "a CRF on grow-diag-final projections", 8, (),
+        "a CRF on grow-diag-final projections", (),
         paper.crf, refined_projections, "crf_pairs", (74.0, 41.9, 53.5),
     ),
     "crf-intersect": System(
-        "a CRF on intersection projections", 7, (),
+        "a CRF on intersection projections", (),
         paper.crf, intersected_projections, "crf_pairs", (83.9, 38.2, 52.5),
     ),
     "list-classifier": System(
-        "a classifier of the given list's matches", 3, ("given",),
+        "a classifier of the given list's matches", ("given",),
         paper.classifier, judged_matches, "classifier_pairs", (62.3, 76.5, 68.7),
     ),
     "induced-classifier": System(
-        "a classifier of the induced list's matches", 4, ("paper",),
+        "a classifier of the induced list's matches", ("paper",),
         paper.classifier, judged_matches, "classifier_pairs", (58.3, 56.6, 57.5),
     ),
     "list-crf": System(
-        "a CRF on projections in the given list", 5, ("given",),
+        "a CRF on projections in the given list", ("given",),
         paper.crf, listed_projections, "crf_pairs", (74.7, 43.4, 54.9),
     ),
     "induced-crf": System(
-        "a CRF on projections in the induced list", 6, ("paper",),
+        "a CRF on projections in the induced list", ("paper",),
         paper.crf, listed_projections, "crf_pairs", (70.2, 43.4, 53.6),
     ),
     "best": System(
-        "a network for the use and sense of the given list and the induced lexicon", 1,
-        ("given", "induced"), train_taught, weighed_matches, "best_pairs",
-        encoder="teaches", version=3,
+        "a network for the given list and the induced lexicon, with the small transformer",
+        ("given", "induced"), train_weighted, weighed_matches, "best_pairs", transformer="small",
     ),
     "best-induced": System(
-        "a network for the use and sense of the induced lexicon", 2,
-        ("induced",), train_taught, weighed_matches, "best_pairs",
-        encoder="teaches", version=3,
+        "a network for the induced lexicon, with the small transformer",
+        ("induced",), train_weighted, weighed_matches, "best_pairs", transformer="small",
     ),
     "best-encoder": System(
-        "a head on a multilingual encoder, joined with the network, for all the run's lists", 0,
-        ("given", "induced"), train_with_encoder, weighed_matches, "best_pairs",
-        needs_parse=False, encoder="needed",
+        "a network for all the run's lists, with the large transformer",
+        ("given", "induced"), train_weighted, weighed_matches, "best_pairs", transformer="large",
     ),
 }  # fmt: skip
-
-RECOMMENDED = sorted(SYSTEMS, key=lambda name: SYSTEMS[name].rank)
 
 
 class TrainingSettings(Settings):
@@ -128,19 +133,14 @@ class TrainingSettings(Settings):
             for name, system in SYSTEMS.items()
             if name in (self.systems or SYSTEMS)
             and (lists.given or not system.needs_list)
-            and (with_encoder or system.encoder != "needed")
+            and (with_encoder or system.transformer != "large")
         }
 
     @property
     def parsed_pairs(self) -> int:
         """How many pairs need a parse of the target side."""
         systems = (SYSTEMS[name] for name in self.systems or SYSTEMS)
-        sizes = (
-            min(self.pairs(each), PARSED_PAIRS) if each.recipe is train_taught else self.pairs(each)
-            for each in systems
-            if each.needs_parse
-        )
-        return max(sizes, default=0)
+        return max((self.pairs(each) for each in systems if each.needs_parse), default=0)
 
     def pairs(self, system: System) -> int:
         """The size of a system's sample."""

@@ -1,6 +1,5 @@
 """The systems beyond the paper, `best` and `best-induced`: a network on weighed projections."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,9 +14,6 @@ from discproj_spark.training.labels import Lesson
 from discproj_spark.training.lists import Lists
 from discproj_spark.training.targets import Targets
 from discproj_spark.training.weighing import Weighing, sense_weights
-
-PARSED_PAIRS = 25_000
-"""The first so many pairs teach the parse-based classifier, in a language that has a parser."""
 
 _FAINT = 0.05
 """Evidence that weighs less than this is not worth the time."""
@@ -73,11 +69,7 @@ def projected(lesson: Lesson, recipe: Recipe = RECIPE) -> Projected:
 
 
 def train_weighted(lesson: Lesson, recipe: Recipe = RECIPE) -> FormTagger | None:
-    """A tagger for the forms of the lists, or None if none of them translates a connective.
-
-    It is a network, and a cascade if the lesson has parses.
-    """
-    from discproj_spark.training.cascade import with_classifier
+    """A tagger for the forms of the lists, or None if none of them translates a connective."""
     from discproj_spark.training.network import Schedule, train_network  # thinc loads slowly.
 
     if not (lesson.labels.positive > _FAINT).any():
@@ -93,15 +85,7 @@ def train_weighted(lesson: Lesson, recipe: Recipe = RECIPE) -> FormTagger | None
     tagger.argument_parser = lesson.parser or "none"
     tagger = with_less_time(tagger, recipe.time_in_conditionals)
     sample = candidates.take(_first(candidates, _CALIBRATION_EXAMPLES))
-    tagger = calibrated(tagger, sample, rates[sample.form_ids], recipe.calibration)
-    if not (lesson.parser and lesson.sample.parses):
-        return tagger
-    first = lesson.sample.take(np.arange(min(len(lesson.sample), PARSED_PAIRS)))
-    is_parsed = np.zeros(len(lesson.sample), bool)
-    is_parsed[: len(first)] = list(map(bool, first.parses or ()))
-    telling &= is_parsed[lesson.sample.rows(candidates.tokens)]
-    parsed = replace(candidates.take(telling), batch=first)
-    return with_classifier(tagger, parsed, targets.take(telling), lesson.parser)
+    return calibrated(tagger, sample, rates[sample.form_ids], recipe.calibration)
 
 
 def _rules(lists: Lists) -> dict[str, FormRule]:

@@ -10,7 +10,9 @@ from discproj_spark.analysis.estimation import Cell, Check, Group
 @pytest.mark.parametrize("scenario", [1, 4], ids=["many documents", "many checks"])
 def test_corrected_intervals_cover_the_truth(scenario):
     made = runpy.run_path(Path(__file__).parents[2] / "benchmarks" / "correspondence_intervals.py")
-    for share in made["coverage"](made["SCENARIOS"][scenario], 300).values():
+    shares = made["coverage"](made["SCENARIOS"][scenario], 300)
+    assert 90 <= shares.pop("in a tenth") <= 99  # That is as few as six documents.
+    for share in shares.values():
         assert 92 <= share <= 98
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from discproj_spark.cli.summary import print_summary
 from discproj_spark.config import load_config
-from discproj_spark.tagging.loading import locate_model
+from discproj_spark.tagging.loading import model_folder
 
 
 @pytest.mark.parametrize("name", ["de", "Anna's run"])
@@ -16,4 +16,4 @@ def test_the_printed_command_names_the_runs_own_tagger(
     print_summary(load_config(None, {"output": name}))
     (line,) = (line for line in capsys.readouterr().out.splitlines() if line.startswith("Tagger:"))
     *_, model, _ = shlex.split(line)
-    assert locate_model(model).samefile(sample_run / "models" / "best")
+    assert model_folder(model).samefile(sample_run / "models" / "best")

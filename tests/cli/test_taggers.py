@@ -76,20 +76,17 @@ def test_no_arguments_changes_nothing_else(discproj):
     assert bare == [each | {"arg1": [], "arg2": []} for each in full]
 
 
-def test_a_trained_model_is_scored_and_adapted(discproj, tmp_path):
+def test_a_trained_model_is_scored(discproj):
     assert discproj("train", GOLD, "--lang", "de", "--parser", "none", "--output", "one")[0] == 0
-    assert discproj("train", GOLD, "--lang", "de", "--from", "one", "--output", "two")[0] == 0
-    for model in ("one", "two"):
-        assert json.loads(discproj("evaluate", "--model", model, "--json", GOLD)[1])["f1"] > 70
-    assert "It started from" in (tmp_path / "two" / "README.md").read_text(encoding="utf-8")
-    assert "DISRPT F1" in discproj("evaluate", "--model", "two", GOLD, "--errors", "2")[1]
+    assert json.loads(discproj("evaluate", "--model", "one", "--json", GOLD)[1])["f1"] > 70
+    assert "DISRPT F1" in discproj("evaluate", "--model", "one", GOLD, "--errors", "2")[1]
 
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         (["tag", "--model", "en", "a.txt", "b.txt"], "b.txt does not exist"),
-        (["tag", "--model", "xx", "a.txt"], "Name a shipped model"),
+        (["tag", "--model", "xx", "a.txt"], "No model is shipped for xx"),
         (["tag", "--model", "en", "--encoding", "rot13", "a.txt"], "no encoding"),
         (["evaluate", "--model", "en", "a.txt"], "holds no gold"),
         (["evaluate", "--model", "rules", "--split", "test", GOLD], "no split test"),

@@ -6,12 +6,14 @@ import shutil
 from pathlib import Path
 
 import pandas as pd
+import pytest
 
 from discproj_spark.resources import resource
 
 PAGE = Path(__file__).parents[2] / "docs" / "tagging.md"
 
 
+@pytest.mark.encoder
 def test_the_page_runs_from_start_to_end(discproj):
     shutil.copytree(resource("sample", "gold"), "essays", ignore=shutil.ignore_patterns("*.jsonl"))
     lines = ["Wir bleiben, weil es regnet.", "Aber morgen gehen wir."]

@@ -27,7 +27,7 @@ def corpus(data, tmp_path_factory):
         with gzip.open(data / "bitext" / f"europarl.nl-en.{lang}.gz") as lines:
             (folder / f"corpus.{lang}").write_bytes(b"".join(islice(lines, 8000)))
     files = ["--source", folder / "corpus.en", "--target", folder / "corpus.nl"]
-    return [*files, "--set", "training.systems=best-induced"]
+    return [*files, "--set", "training.systems=best-induced", "--set", "encoder.pairs=1000"]
 
 
 @pytest.fixture(scope="session")

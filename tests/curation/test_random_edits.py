@@ -1,6 +1,7 @@
 """Properties of a real tagger under random edits of its run's table."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -9,6 +10,7 @@ from discproj_spark.formats.lexicons.lists import read_list
 from discproj_spark.lexicon.curation import kept_rows
 from discproj_spark.models.curated import with_lexicon
 from discproj_spark.models.storage import load_model
+from discproj_spark.models.transformer.transformer import Transformer
 from discproj_spark.text.matcher import Matcher
 from discproj_spark.text.senses import SENSES
 from discproj_spark.text.tokenise import tokeniser, tokeniser_name
@@ -23,6 +25,13 @@ def batch(dutch_run):
 @pytest.fixture(scope="module")
 def tags(dutch_run, batch):
     model = load_model(dutch_run / "models" / "best-induced")
+    words = model.transformer.read(batch)
+
+    class ReadOnce(Transformer):
+        def read(self, *_):
+            return words
+
+    model = replace(model, transformer=ReadOnce())
 
     def under(table):
         found = with_lexicon(model, table).tag(batch)
@@ -65,7 +74,9 @@ def test_edits_reach_their_own_entries_alone(seed, dutch_run, batch, tags, sheet
     before, after = tags(dutch_run / "lexicon.tsv"), tags(table)
     assert len(after) > 200
     by_form = {entry.form: entry for entry in new}
-    assert all(sense in by_form[form].senses for _, form, sense in after)
+    assert all(sense in by_form[form].senses for _, form, sense in after if form in by_form)
+    # The transformer may propose what no table has had, but nothing that was taken out.
+    assert not ({form for _, form, _ in after} - by_form.keys()) & {each.form for each in old}
     assert len({entry.id for entry in new}) == len(new)
 
     def says(entry):

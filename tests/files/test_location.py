@@ -10,7 +10,7 @@ from discproj_spark.files.hadoop import cluster_settings
 from discproj_spark.files.hdfs import Hdfs
 from discproj_spark.files.location import Location
 from discproj_spark.files.s3 import S3
-from discproj_spark.tagging.loading import locate_model
+from discproj_spark.tagging.loading import model_folder
 
 ENDPOINT = "http://127.0.0.1:9"
 HADOOP = "fs.s3a.bucket.runs."
@@ -43,7 +43,7 @@ def machine(monkeypatch, tmp_path):
     ],
 )
 def test_an_address_that_is_not_understood_is_no_local_folder(address, advice):
-    for read in (Location.of, locate_model):
+    for read in (Location.of, model_folder):
         with pytest.raises(InputError, match=advice):
             read(address)
 

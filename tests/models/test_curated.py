@@ -62,7 +62,7 @@ def tags(tagger, text):
 def test_only_the_tables_entries_are_tagged_and_no_spellings_means_the_learnt_ones():
     tagger = curated(TAGGER, [Entry("weil")])
     assert tags(tagger, "und dieweil") == [("dieweil", "weil", REASON)]
-    assert tagger.closed
+    assert "und" in tagger.barred
     assert not tags(curated(TAGGER, [Entry("weil", {"weil": 3})]), "und dieweil")
     assert tags(curated(TAGGER, [Entry("weil")], spared={"und"}), "und")
 
@@ -136,4 +136,6 @@ def test_a_curated_tagger_is_stored_whole(tmp_path):
     entries = [Entry("so als ob", senses={CONTRAST: None}, id=entry_id("als ob"))]
     tagger = curated(TAGGER, entries)
     save_model(tagger, tmp_path, "")
-    assert (load_model(tmp_path).forms, load_model(tmp_path).closed) == (tagger.forms, True)
+    stored = load_model(tmp_path)
+    assert "weil" in stored.barred
+    assert (stored.forms, stored.barred) == (tagger.forms, tagger.barred)

@@ -10,7 +10,8 @@ from discproj_spark.errors import InputError
 from discproj_spark.models.protocol import FormRule
 from discproj_spark.models.storage import load_model, save_model
 from discproj_spark.models.tagger import Tagger
-from discproj_spark.tagging.loading import locate_model
+from discproj_spark.resources import resource
+from discproj_spark.tagging.loading import model_folder, open_model
 from discproj_spark.text.batch import Batch
 from support import analyse
 
@@ -28,11 +29,11 @@ def edit(folder, **changes):
 
 @pytest.fixture
 def folder(tmp_path):
-    return shutil.copytree(locate_model("en-paper"), tmp_path / "model")
+    return shutil.copytree(resource("models", "en-paper"), tmp_path / "model")
 
 
 def test_saving_loses_nothing_and_gives_the_same_bytes_on_another_day(tmp_path, monkeypatch):
-    model = load_model(locate_model("en-paper"))
+    model = open_model("en-paper")
     save_model(model, tmp_path / "first", "card")
     monkeypatch.setattr(time, "time", lambda: 1e9)
     again = load_model(tmp_path / "first")
@@ -92,14 +93,14 @@ def test_a_card_never_replaces_another_readme(tmp_path):
 
 def test_a_run_stands_for_its_best_system(tmp_path):
     with pytest.raises(InputError, match="holds no model"):
-        locate_model(tmp_path)
+        model_folder(tmp_path)
     for system in ("crf-refined", "induced-classifier", "best-induced", "best"):
         save_model(TINY, tmp_path / "models" / system, "card")
-        assert locate_model(str(tmp_path)).name == system
+        assert model_folder(str(tmp_path)).name == system
 
 
 def test_the_shipped_model_is_small_and_names_its_terms():
-    files = contents(locate_model("en-paper"))
+    files = contents(resource("models", "en-paper"))
     assert sum(map(len, files.values())) < 5_000_000
     assert b"non-commercial" in files["README.md"]
 

@@ -10,21 +10,18 @@ from discproj_spark.evaluation.scores import evaluate
 from discproj_spark.formats.annotated.gold import read_gold
 from discproj_spark.models.inventory import with_inventory
 from discproj_spark.models.protocol import FormRule
-from discproj_spark.models.storage import load_model
 from discproj_spark.models.tagger import Tagger
-from discproj_spark.resources import resource
-from discproj_spark.tagging.loading import locate_model
+from discproj_spark.tagging.loading import open_model
 from discproj_spark.text.batch import Batch
 from discproj_spark.text.connective import AnnotatedText, Annotation
 from discproj_spark.text.senses import at_level, canonical_sense
-from discproj_spark.text.tokenise import tokeniser
 from discproj_spark.training.supervised import train_supervised
 from support import analyse
 
 
 @pytest.fixture(scope="module")
 def english():
-    return load_model(locate_model("en-paper"))
+    return open_model("en-paper")
 
 
 def verdicts(tagger, text):
@@ -118,10 +115,3 @@ def test_english_reaches_its_floors_on_gdtb(english, data):
     assert scores.gold_senses[2].value >= 77
     assert scores.arg2.value >= 85
     assert scores.arg1.value >= 65
-
-
-def test_the_english_tagger_parses_less_of_a_corpus_than_of_a_text():
-    model = load_model(locate_model("en"))
-    lines = resource("sample", "sample.en").read_text("utf-8").splitlines()
-    batch = tokeniser("en").batch(lines)
-    assert set(model.for_corpus().to_parse(batch)) < set(model.to_parse(batch))

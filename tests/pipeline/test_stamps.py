@@ -23,8 +23,8 @@ from tolerance import without_floats
 
 RECORD = Path(__file__).with_name("stage_results.json")
 SHARDS = ["a_1", "b_1"]
-FROM_TRAIN = "train evaluate tag_target curate count_links match"
-FROM_INDUCE = f"induce label encode {FROM_TRAIN}"
+FROM_TRAIN = "train evaluate tag_target curate rate_entries count_links match"
+FROM_INDUCE = f"induce label {FROM_TRAIN}"
 FROM_COUNT = f"count {FROM_INDUCE}"
 
 
@@ -52,7 +52,7 @@ def redone(before, after):
     [
         ("spark.partitions=3", ""),
         ("storage.keep_hours=1", ""),
-        ("english_model=en-paper", f"tag_source project {FROM_COUNT}"),
+        ("english_model=en-paper", f"parse_source tag_source project {FROM_COUNT}"),
         ("target_parser={tmp}/moved", f"parse_target {FROM_TRAIN}"),
         ("induction.min_translations=9", FROM_INDUCE),
         ("lexicon={tmp}/list.txt", f"find_list {FROM_INDUCE}"),

@@ -9,7 +9,9 @@ run's `best` and `best-induced` are of the kind `cascade`.
 
 `continued-by-0.2.0.json` is what 0.2.0 remembered once it had continued the run of 0.1.0.
 
-In both archives, `tags.json` holds what each model found in `text.txt`.
+In both archives, `tags.json` holds what each model found in `text.txt`. On x86, 0.2.0 ran the
+encoder in 8 bits, which moves a probability by up to 0.06. `encoder-tags.json` has its tags in 32
+bits, as on a GPU or ARM.
 """
 
 from pathlib import Path

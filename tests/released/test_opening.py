@@ -16,9 +16,8 @@ def stored_tags():
     return json.loads(Path("tags.json").read_bytes())
 
 
-def check_tags(model, tolerance):
+def check_tags(model, expected, tolerance):
     """Probabilities are stored to four places, and their last digits depend on the processor."""
-    expected = stored_tags()[model]
     found = discproj_spark.load(model)(Path("text.txt").read_text("utf-8"))
     fields = expected[0].keys() - {"probability"}
     verdicts = [{key: getattr(each, key) for key in fields} for each in found]
@@ -32,14 +31,15 @@ def test_each_kind_of_model_tags_as_it_did(release):
     models = stored_tags().keys() - ENCODERS
     assert len(models) == 10
     for model in sorted(models):
-        check_tags(model, 2e-4)
+        check_tags(model, stored_tags()[model], 2e-4)
 
 
 @pytest.mark.encoder
 @pytest.mark.parametrize("model", ENCODERS)
 @pytest.mark.parametrize("release", ["0.2.0"], indirect=True)
 def test_an_encoder_model_tags_as_it_did(release, model):
-    check_tags(model, 0.05)  # The tags were made with 8-bit products.
+    expected = json.loads(Path(__file__).with_name("encoder-tags.json").read_bytes())
+    check_tags(model, expected[model], 0.005)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,8 @@ CORPUS = "--source sample.en --target sample.de --gold gold/gold.jsonl --set sha
 GIVEN = {
     "0.1.0": f"{CORPUS} --lexicon connectives.txt --set induction.paper.min_aligned=3 "
     "--set induction.min_translations=2",
-    "0.2.0": f"{CORPUS} --lexicon curated.tsv --set induction.paper.min_aligned=3",
+    "0.2.0": f"{CORPUS} --lexicon curated.tsv --set induction.paper.min_aligned=3 "
+    "--set encoder.pairs=200",
 }
 
 

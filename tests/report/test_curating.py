@@ -73,7 +73,7 @@ def test_changes_in_the_report_reach_the_tagger_and_the_files(sample_run, show, 
     assert tags(run) == {"weil": CONTRAST, "ergo": "Contingency.Cause.Result"}
     assert "obwohl" not in tags(run / "models" / "best-induced")
     xml = etree.parse(run / "lexicon.xml")
-    assert xml.xpath("//entry[@word='weil']//@sense") == [CONTRAST]
+    assert xml.xpath("//entry[@word='weil']//@sense") == ["Comparison:Contrast"]
     assert xml.xpath("//entry[@word='ergo']//cat/text()") == ["adv"]
     assert not xml.xpath("//entry[@word='obwohl']")
     assert "obwohl" not in Run(run).column("SELECT connective FROM target_connectives")

@@ -7,12 +7,13 @@ import pyarrow.parquet as pq
 import pytest
 
 from discproj_spark.config import load_config
+from discproj_spark.errors import InputError
 from discproj_spark.formats.annotated.gold import read_gold
 from discproj_spark.models.storage import load_model
 from discproj_spark.pipeline import run_pipeline
 from discproj_spark.resources import resource
 from discproj_spark.stages.parse import parse_source, parse_target
-from discproj_spark.tagging.loading import locate_model
+from discproj_spark.tagging.loading import model_folder
 from discproj_spark.training.systems import SYSTEMS
 from support import tag_text
 
@@ -32,7 +33,7 @@ def rows(run, table):
 
 def test_all_nine_systems_are_trained_and_best_is_recommended(sample_run):
     assert {folder.name for folder in (sample_run / "models").iterdir()} == set(NINE)
-    assert locate_model(sample_run).name == "best"
+    assert model_folder(sample_run).name == "best"
 
 
 def test_scores_and_errors_equal_a_count_with_the_published_models(sample_run):
@@ -55,9 +56,7 @@ def test_every_system_reaches_its_floor(sample_run):
     assert {name: scores[name] for name in NINE if scores[name] < FLOORS[name]} == {}
 
 
-def test_a_run_with_no_target_parser_has_the_same_network_and_no_cascade(
-    sample_run, spark, tmp_path
-):
+def test_a_run_with_no_target_parser_has_the_same_network(sample_run, spark, tmp_path):
     run = shutil.copytree(sample_run, tmp_path / "run")
     run_pipeline(load_config(None, {"output": str(run)}, ["target_parser=none"]))
     scores = {row["system"]: row["f1"] for row in rows(run, "scores")}
@@ -65,7 +64,7 @@ def test_a_run_with_no_target_parser_has_the_same_network_and_no_cascade(
     assert all(load_model(model).needs.parser is None for model in (run / "models").iterdir())
     ours, theirs = (each / "models" / "best" / "network.npz" for each in (run, sample_run))
     assert ours.read_bytes() == theirs.read_bytes()
-    assert load_model(theirs.parent).needs.parser == "de_core_news_sm"
+    assert load_model(theirs.parent).needs.argument_parser == "de_core_news_sm"
     assert any(row["is_connective"] for row in rows(run, "target_connectives"))
 
 
@@ -86,7 +85,8 @@ def test_portuguese_from_raw_bitext_reaches_its_floor(data, spark, tmp_path):
         ([], 160_000, None, 0.25),
         ([], 180_000, None, 0.25),  # A corpus that grows a little keeps its parses.
         (["training.systems=crf-refined"], 160_000, None, 0.0625),
-        (["training.systems=best-induced"], 100_000, None, 0.25),
+        (["training.systems=best-induced"], 100_000, None, None),
+        (["english_model=en-paper"], 30_000, 1, 1),
         (["parse_all=true"], 160_000, 1, 1),
     ],
 )
@@ -94,3 +94,32 @@ def test_the_share_of_the_pairs_that_is_parsed(settings, pairs, english, target,
     config = load_config(None, {"output": str(tmp_path)}, settings)
     found = (stage.derive(config, pairs) for stage in (parse_source, parse_target))
     assert [each and each.share for each in found] == [english, target]
+
+
+@pytest.mark.parametrize(
+    ("settings", "pairs", "share"),
+    [
+        ([], 20_000, 1),
+        ([], 160_000, 0.125),
+        ([], 180_000, 0.125),
+        ([], 2_000_000, 0.04),
+        (["encoder.share=1"], 2_000_000, 1),
+        (["encoder.pairs=0", "encoder.share=0"], 100, 0),
+    ],
+)
+def test_the_share_of_the_words_that_the_transformer_reads(settings, pairs, share, tmp_path):
+    assert load_config(None, {"output": str(tmp_path)}, settings).encoder.budget(pairs) == share
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("encoder.enabled=true", r"brings PyTorch.*pip install '.\[encoder\]'"),
+        ("training.systems=best-encoder", "needs --encoder"),
+    ],
+)
+def test_a_run_that_cannot_encode_stops_before_any_work(tmp_path, monkeypatch, setting, message):
+    monkeypatch.setattr("discproj_spark.models.transformer.base.find_spec", lambda _: None)
+    with pytest.raises(InputError, match=message):
+        run_pipeline(load_config(None, {"output": str(tmp_path / "out")}, [setting]))
+    assert not (tmp_path / "out" / "delta").exists()

@@ -43,20 +43,19 @@ def test_the_connective_and_its_arg1(lang, text, connective, arg1):
     assert found == [(connective, arg1)]
 
 
-@pytest.mark.parametrize("recase", [str.upper, str.title, string.capwords])
 @pytest.mark.parametrize("lang", ["de", "es", "fr", "it", "nl", "pt"])
-def test_capitals_lose_few_connectives(data, lang, recase):
+def test_capitals_lose_few_connectives(data, lang):
     with gzip.open(
         data / "bitext" / f"europarl.{lang}-en.{lang}.gz", "rt", encoding="utf-8"
     ) as file:
         lines = [" ".join(line.replace("ß", "ss").split()) for line in islice(file, 600)]
-    usual, recased = (
+    usual, *recased = (
         {
             (row, each.spans)
             for row, found in enumerate(load(lang, arguments=False).pipe(texts))
             for each in found
         }
-        for texts in (lines, map(recase, lines))
+        for texts in (lines, *(map(f, lines) for f in (str.upper, str.title, string.capwords)))
     )
     assert len(usual) > 200
-    assert len(usual - recased) < 0.03 * len(usual)
+    assert max(len(usual - each) for each in recased) < 0.03 * len(usual)

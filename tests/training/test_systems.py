@@ -5,13 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from discproj_spark.errors import InputError
 from discproj_spark.evaluation.scores import evaluate
 from discproj_spark.formats.annotated.gold import read_gold
 from discproj_spark.models.protocol import FormRule
-from discproj_spark.models.storage import load_model, model_files, model_from
 from discproj_spark.models.tagger import Tagger
-from discproj_spark.tagging.loading import locate_model
+from discproj_spark.resources import resource
+from discproj_spark.tagging.loading import open_model
 from discproj_spark.text.analyser import Analyser
 from discproj_spark.text.batch import Batch
 from discproj_spark.text.entry import Entry
@@ -66,26 +65,7 @@ def test_context_tells_two_uses_and_two_senses_apart():
     assert accepted(tagger, "Wir lachen, da Ida ruft.") == {"da": REASON}
     assert accepted(tagger, "Wir lachten, da rief Ida gerade.") == {"da": TIME}
     assert accepted(tagger, "Ida ist da.") == {}
-    assert tagger.category("da") == "adverbial"
-
-
-def test_a_cascade_reads_the_parse_only_where_the_network_is_unsure():
-    examples = [
-        ("Wir gehen, weil {} ruft.", "weil", 1, 0, REASON),
-        ("Wir gehen, da {} ruft.", "da", 0.33, 0.67, REASON),  # even, once weighed
-    ]
-    lists = Lists(induced=known("da") | known("weil"))
-    taught = lesson(lists, *examples, parser="de_core_news_sm")
-    cascade = model_from(model_files(train_weighted(taught, Recipe(calibration=0)), ""), "here")
-    texts = ["Wir gehen, weil Ida ruft.", "Ida ruft.", "Wir gehen, da Ida ruft."]
-    plain, parsed = (Batch.of(Analyser.load("de", each)(texts)) for each in (None, taught.parser))
-    assert cascade.to_parse(plain).tolist() == [2]
-    with pytest.raises(InputError, match="needs text that de_core_news_sm has parsed"):
-        cascade.tag(plain)
-    assert cascade.tag(plain.take(np.arange(2))).accepted.tolist() == [True]
-    plain.documents[2].parse = parsed.documents[2].parse
-    assert cascade.tag(plain).by_text(plain) == cascade.tag(parsed).by_text(parsed)
-    assert cascade.tag(parsed).probabilities[1] == pytest.approx(0.5, abs=0.15)
+    assert tagger.forms["da"].category == "adverbial"
 
 
 def test_a_connective_that_translators_mostly_drop_is_still_learnt():
@@ -190,6 +170,12 @@ def test_only_a_mainly_conditional_form_loses_temporal_senses():
     assert found["als"] == forms["als"]
 
 
+@pytest.mark.parametrize(("lang", "kind"), [("de", "transformer"), ("eu", "network")])
+def test_the_network_stands_alone_where_the_transformer_does_not_know_the_language(lang, kind):
+    taught = lesson(Lists(induced=known("da")), ("Geh, da {} ruft.", "da", 1, 0, REASON))
+    assert SYSTEMS["best-induced"].train(replace(taught, lang=lang)).kind == kind
+
+
 def test_with_no_positive_label_only_the_bare_list_is_trained():
     taught = lesson(Lists(known("da")), ("{} ist da.", "da", 0, 1, None))
     unlabelled = replace(taught, labels=taught.labels.take(np.empty(0, int)))
@@ -199,7 +185,7 @@ def test_with_no_positive_label_only_the_bare_list_is_trained():
 
 def test_the_largest_sample_that_reads_a_parse_is_parsed():
     assert TrainingSettings(best_pairs=8, classifier_pairs=7, crf_pairs=9).parsed_pairs == 9
-    assert TrainingSettings(systems=["best", "best-induced"]).parsed_pairs == 25_000
+    assert TrainingSettings(systems=["best", "best-induced"]).parsed_pairs == 0
 
 
 def test_a_card_names_the_list_only_if_it_was_used_and_never_its_address():
@@ -216,7 +202,7 @@ def test_a_card_names_the_list_only_if_it_was_used_and_never_its_address():
 
 @pytest.fixture(scope="module")
 def german():
-    return load_model(locate_model("de"))
+    return open_model("de")
 
 
 @pytest.mark.parametrize(
@@ -239,12 +225,12 @@ def test_the_shipped_model(german, text, expected):
 
 
 def test_the_shipped_model_is_small_and_had_no_list():
-    folder = locate_model("de")
+    folder = resource("models", "de")
     assert sum(file.stat().st_size for file in folder.iterdir()) < 5_000_000
     assert "| given list | none |" in (folder / "README.md").read_text("utf-8")
 
 
 def test_the_shipped_model_on_pcc(german, data):
     scores = evaluate(german, read_gold(data / "gold" / "pcc"))
-    assert scores.exact.f1.value >= 75
+    assert scores.exact.f1.value >= 78
     assert scores.senses[2].value >= 84

@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from itertools import chain
 from pathlib import Path
@@ -30,7 +30,7 @@ class Text(NamedTuple):
 
 
 def list_texts(
-    arguments: Iterable[str], lang: str, *, tables: bool = False, lines: bool = False
+    arguments: Iterable[str], langs: Sequence[str], *, tables: bool = False, lines: bool = False
 ) -> list[str]:
     """The names of the files to tag. A folder stands for its texts or tables, at any depth."""
     names = []
@@ -41,7 +41,7 @@ def list_texts(
                 f"{argument[:200]} does not exist. Name a file or a folder, or pipe text in."
             )
         if argument != STDIN and path.is_dir():
-            names += _in_folder(path, lang, tables)
+            names += _in_folder(path, langs, tables)
         elif table_format(path) and not (tables or lines):
             raise InputError(
                 f"{argument} is a table. Name its column of text with --column NAME, or take each "
@@ -52,8 +52,8 @@ def list_texts(
     return names
 
 
-def _in_folder(folder: Path, lang: str, tables: bool) -> list[str]:
-    files, endings = files_in(folder), {*_TEXT_SUFFIXES, f".{lang}"}
+def _in_folder(folder: Path, langs: Sequence[str], tables: bool) -> list[str]:
+    files, endings = files_in(folder), {*_TEXT_SUFFIXES, *(f".{lang}" for lang in langs)}
     wanted = [str(f) for f in files if (table_format(f) if tables else suffix(f) in endings)]
     kind = "table" if tables else "text"
     if not wanted:

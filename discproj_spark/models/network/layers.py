@@ -3,26 +3,18 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from thinc import api as thinc
 from threadpoolctl import ThreadpoolController
 
+from discproj_spark.models.network.tagger import Shape
 from discproj_spark.models.network.windows import BAG, SLOTS
 from discproj_spark.text.ragged import Floats, Ints
 
 _CHUNK = 64
 """Candidates in one pass: few enough to stay in the processor's cache."""
-
-
-class Shape(NamedTuple):
-    """The sizes of a network."""
-
-    width: int = 32
-    depth: int = 2
-    """The number of residual convolutions, each over three slots."""
-    hidden: int = 48
 
 
 class Layers:

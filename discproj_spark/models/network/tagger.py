@@ -5,18 +5,29 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from io import BytesIO
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from discproj_spark.models.form_tagger import Candidates, FormTagger, Scores
-from discproj_spark.models.network.layers import Layers, Shape
 from discproj_spark.models.network.windows import feature_rows, windows_of
 from discproj_spark.models.protocol import Files
 from discproj_spark.text.ragged import Floats
 from discproj_spark.text.spelling import Speller
 
-_WEIGHTS = "network.npz"
+if TYPE_CHECKING:
+    from discproj_spark.models.network.layers import Layers
+
+NETWORK = "network.npz"
+
+
+class Shape(NamedTuple):
+    """The sizes of a network."""
+
+    width: int = 32
+    depth: int = 2
+    """The number of residual convolutions, each over three slots."""
+    hidden: int = 48
 
 
 @dataclass(eq=False)
@@ -30,8 +41,10 @@ class Network:
     weights: list[Floats]
 
     @cached_property
-    def layers(self) -> Layers:
+    def layers(self) -> "Layers":
         """The layers with these weights, built once a process."""
+        from discproj_spark.models.network.layers import Layers  # thinc loads slowly.
+
         layers = Layers(self.shape, len(self.features) + 1, len(self.senses) + 1)
         layers.weights = self.weights
         return layers
@@ -89,9 +102,9 @@ class NetworkTagger(FormTagger):
 
     def to_files(self) -> tuple[dict[str, Any], Files]:
         """Its description as JSON data, and its weights."""
-        return self.description(), {_WEIGHTS: self.network.to_bytes()}
+        return self.description(), {NETWORK: self.network.to_bytes()}
 
     @classmethod
     def from_files(cls, description: Mapping[str, Any], files: Files) -> Self:
         """The tagger that `to_files` gave."""
-        return cls(network=Network.from_bytes(files[_WEIGHTS]), **cls.shared_fields(description))
+        return cls(network=Network.from_bytes(files[NETWORK]), **cls.shared_fields(description))

@@ -1,1 +1,0 @@
-"""The encoder kind: a small head on a frozen multilingual transformer."""
