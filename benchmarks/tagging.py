@@ -5,7 +5,7 @@
 Each figure comes from a process of its own. Times are CPU time, which other work disturbs least,
 but for Spark, whose JVM is no child to be waited for. The rate leaves out start-up: it counts
 what the large input takes beyond the small one. The text is German news, which no shipped model
-learnt from.
+learnt from. Only `tag` and `evaluate` find arguments.
 """
 
 import argparse
@@ -25,7 +25,7 @@ from discproj_spark.resources import resource
 
 DISCPROJ = str(Path(sys.executable).with_name("discproj"))
 FASTER = 8
-"""Without arguments, the large input is so many times as long."""
+"""With --fast, the large input is so many times as long."""
 
 READ = "import sys, discproj_spark as d; model, file = sys.argv[1:]; "
 READ += "texts = open(file, encoding='utf-8').read().split('\\n')\n"
@@ -36,22 +36,22 @@ import spacy
 from discproj_spark.text.parser_models import parser_folder
 nlp = spacy.load(parser_folder("de_core_news_sm"), exclude=["ner", "lemmatizer"])
 for _ in nlp.pipe(texts, batch_size=128): pass""",
-    "`load` and `pipe`": "list(d.load(model).pipe(texts))",
-    "`load` and a call a sentence": "list(map(d.load(model), texts))",
+    "`load` and `pipe`": "list(d.load(model, arguments=False).pipe(texts))",
+    "`load` and a call a sentence": "list(map(d.load(model, arguments=False), texts))",
     "the spaCy component": """
 import spacy
 nlp = spacy.blank("de")
-nlp.add_pipe("discproj", config={"model": model})
+nlp.add_pipe("discproj", config={"model": model, "arguments": False})
 list(nlp.pipe(texts))""",
     "`tag_column`, pandas": """
 import pandas
-d.tag_column(pandas.DataFrame({"t": texts}), "t", model)""",
+d.tag_column(pandas.DataFrame({"t": texts}), "t", d.load(model, arguments=False))""",
     "`tag_column`, Spark (wall time)": """
 import os, pyspark.sql
 os.environ["PYSPARK_PYTHON"] = sys.executable
 spark = pyspark.sql.SparkSession.builder.master("local[1]").getOrCreate()
 frame = spark.createDataFrame([[text] for text in texts], "t string")
-d.tag_column(frame, "t", model).collect()""",
+d.tag_column(frame, "t", d.load(model, arguments=False)).collect()""",
 }
 
 
@@ -136,9 +136,12 @@ def main() -> None:
             benchmark.sentences(name, [sys.executable, "-c", READ + code, given.model], count)
         benchmark.sentences("`tag`", [DISCPROJ, "tag", *model], given.lines)
         bare = [DISCPROJ, "tag", *model, "--no-arguments"]
-        benchmark.sentences("`tag --no-arguments`", bare, len(lines))
-        table = [*bare, "--column", "text", "--format", "csv"]
-        benchmark.sentences("`tag --no-arguments --column`", table, len(lines), "csv")
+        benchmark.sentences("`tag --no-arguments`", bare, given.lines)
+        identifying = [DISCPROJ, "tag", "--no-arguments", "--column", "text", "--format", "csv"]
+        benchmark.sentences(
+            "the same with `--column`, and no `--model`", identifying, given.lines, "csv"
+        )
+        benchmark.sentences("`tag --no-arguments --fast`", [*bare, "--fast"], len(lines))
         benchmark.gold("`evaluate`", lambda gold: [DISCPROJ, "evaluate", *model, gold], pcc)
         train = [DISCPROJ, "train", "--lang", "de", "--output", f"{folder}/model"]
         benchmark.gold("`train`", lambda gold: [*train, gold], pcc)
