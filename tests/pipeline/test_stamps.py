@@ -15,10 +15,12 @@ from discproj_spark.engine.stage import texts_of
 from discproj_spark.engine.stamps import Fingerprints, stamp_of
 from discproj_spark.engine.store import StoredTable
 from discproj_spark.files.location import Location
+from discproj_spark.pipeline import run_pipeline
 from discproj_spark.resources import resource
 from discproj_spark.schemas import tables
 from discproj_spark.stages import STAGES
 from discproj_spark.text.parser_models import parser_folder
+from discproj_spark.training.systems import SYSTEMS
 from tolerance import without_floats
 
 RECORD = Path(__file__).with_name("stage_results.json")
@@ -93,6 +95,8 @@ def summary(run, stage):
     floats, exact = {}, []
     for name in stage.writes:
         for row in StoredTable(Location.of(run), tables()[name]).records():
+            if stage.name == "evaluate" and SYSTEMS[row["system"]].transformer:
+                continue
             row.pop("stamp", None)
             exact.append(without_floats(row, floats, name))
     means = []
@@ -102,12 +106,15 @@ def summary(run, stage):
     return [hashlib.sha256(repr(exact).encode()).hexdigest()[:12], *means]
 
 
-def test_a_stage_whose_result_changes_has_a_new_version(sample_run):
+def test_a_stage_whose_result_changes_has_a_new_version(sample_run, spark, tmp_path):
     """To record new results, run it with DISCPROJ_TEST_RECORD=1. That too needs a new version.
 
     Weights vary with the processor, so a change in them shows in the stages that use them.
+    The transformer is left out, since its 8-bit products can turn a verdict near the threshold.
     """
-    found = {stage.name: [stage.version, *summary(sample_run, stage)] for stage in STAGES}
+    run = shutil.copytree(sample_run, tmp_path / "run")
+    run_pipeline(load_config(None, {"output": str(run)}, ["encoder.pairs=0", "encoder.share=0"]))
+    found = {stage.name: [stage.version, *summary(run, stage)] for stage in STAGES}
     recorded, redone_tables = json.loads(RECORD.read_bytes()), set()
     for stage in STAGES:
         version, digest, *means = found[stage.name]
