@@ -55,7 +55,6 @@ def test_a_reason_and_its_arguments(lang):
         ("es", "¿Cuándo llegas?", {}),
         ("en", "When do you finish?", {}),
         known_error("fr", "Un café, s'il te plaît.", {}),
-        known_error("nl", "Ik blijf thuis als het regent.", {"als": "Condition"}),
         known_error("pt", "Vou se puder.", {"se": "Condition"}),
         known_error("pl", "Idę, bo pada.", {"bo": "Cause"}),
         ("de", "Sie bügelt, während er das Abendessen kocht.", {"während": "Synchronous"}),
@@ -68,6 +67,10 @@ def test_a_reason_and_its_arguments(lang):
 )
 def test_everyday_text(lang, text, expected):
     assert {each.text: each.sense.split(".")[1] for each in load(lang)(text)} == expected
+
+
+def test_dutch_als_is_found_where_it_may_be_a_time_or_a_condition():
+    assert [each.text for each in load("nl")("Ik blijf thuis als het regent.")] == ["als"]
 
 
 def test_every_language_loads_and_is_in_the_card():
