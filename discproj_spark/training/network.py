@@ -59,28 +59,20 @@ def train_network(
     return NetworkTagger(lang, None, forms, network, tokeniser=tokeniser_name(lang))
 
 
-def fit(
-    candidates: Candidates, targets: Targets, schedule: Schedule, start: Network | None = None
-) -> Network:
-    """Minimise the weighted cross-entropy of use and sense, given the rules' priors.
-
-    A network to `start` from keeps its shape and features. Its senses must be the targets'.
-    """
+def fit(candidates: Candidates, targets: Targets, schedule: Schedule) -> Network:
+    """Minimise the weighted cross-entropy of use and sense, given the rules' priors."""
     windows = windows_of(candidates)
-    shape = start.shape if start else schedule.shape
-    features = start.features if start else commonest_features(windows, schedule)
+    shape, features = schedule.shape, commonest_features(windows, schedule)
     labels = list(targets.sense_labels)
     layers = Layers(shape, len(features) + 1, len(labels) + 1, schedule.dropout, schedule.seed)
-    if start:
-        layers.weights = start.weights
-    else:  # Some noise stays, to tell apart features with the same neighbours.
-        with one_thread():
-            vectors = distributional(candidates.batch, features, shape.width)
-        layers.embeddings[:] = 0.3 * layers.embeddings + 0.1 * vectors
+    with one_thread():
+        vectors = distributional(candidates.batch, features, shape.width)
+    # Some noise stays, to tell apart features with the same neighbours.
+    layers.embeddings[:] = 0.3 * layers.embeddings + 0.1 * vectors
     rows, priors = feature_rows(windows.bags, features), prior_logits(candidates, labels)
     random = np.random.default_rng(schedule.seed % 2**32)
     count = len(candidates)
-    length = max(round(schedule.epochs * count), 0 if start else min(10 * count, _LEAST_PASSES))
+    length = max(round(schedule.epochs * count), min(10 * count, _LEAST_PASSES))
     order = np.concatenate([random.permutation(count) for _ in range(0, length, count)])[:length]
     size = min(schedule.batch, max(len(order) // _LEAST_STEPS, 16))
     optimizer = Adam(schedule.learn_rate, L2=0.0, grad_clip=0.0, use_averages=False)

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from discproj_spark.models.form_tagger import Candidates
+from discproj_spark.models.form_tagger import Candidates, nearest_sense
 from discproj_spark.text.batch import Batch
 from discproj_spark.text.punctuation import positions
 from discproj_spark.text.ragged import Bools, Floats
-from discproj_spark.text.senses import at_level
 from discproj_spark.training.labels import Labels, incidence
 
 _ADDITIVE = "Expansion.Conjunction"
@@ -76,18 +75,12 @@ def sense_weights(
     """Each candidate's weight for each sense, and the senses. A list's senses bind its forms."""
     forms, rows = list(candidates.rules), np.flatnonzero(labels.senses.astype(bool))
     pairs = list(zip(candidates.form_ids[rows].tolist(), labels.senses[rows], strict=True))
-    nearest = {pair: _nearest(pair[1], listed.get(forms[pair[0]], ())) for pair in set(pairs)}
+    nearest = {
+        (form, sense): nearest_sense(sense, tuple(listed.get(forms[form], ())))
+        for form, sense in set(pairs)
+    }
     names = sorted({*nearest.values(), *(sense for own in listed.values() for sense in own)})
     columns = {pair: names.index(sense) for pair, sense in nearest.items()}
     weights = np.zeros((len(candidates), len(names)), np.float32)
     weights[rows, np.array([columns[pair] for pair in pairs], int)] = labels.positive[rows]
     return weights, names
-
-
-def _nearest(sense: str, listed: Sequence[str]) -> str:
-    """The first of the listed senses that share the most levels with a projected one."""
-    return max(
-        listed,
-        key=lambda other: sum(at_level(other, n) == at_level(sense, n) for n in (1, 2, 3)),
-        default=sense,
-    )

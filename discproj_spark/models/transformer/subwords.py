@@ -10,6 +10,7 @@ from discproj_spark.models.transformer.windows import UNKNOWN
 from discproj_spark.resources import resource
 from discproj_spark.text.ragged import Ragged
 from discproj_spark.text.segmenters import UNSPACED
+from discproj_spark.text.spelling import lower
 
 _BOUNDARY = "▁"
 _IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
@@ -29,7 +30,7 @@ def subwords_of(words: Sequence[str]) -> Ragged:
     The words read as running text does: no space stands before a comma, or a word of Chinese.
     """
     number = vocabulary().piece_to_id  # 0 for an unknown piece
-    small = [word.replace("İ", "i").lower() for word in words]
+    small = [lower(word, "") for word in words]
     found = []
     for word, pieces in zip(
         small, vocabulary().encode_as_pieces(small, num_threads=1), strict=True
