@@ -10,7 +10,7 @@ from discproj_spark.formats.annotated.conllu_of_text import SentenceMaker
 from discproj_spark.formats.annotated.passages import Passage, TaggedText
 from discproj_spark.formats.annotated.rows import TextRow
 from discproj_spark.formats.annotated.texts import Text
-from discproj_spark.tagging.text_tagger import ConnectiveTagger, batches
+from discproj_spark.tagging.text_tagger import ConnectiveTagger, text_batches
 from discproj_spark.text.blocks import BLOCK, Block
 
 ChooseTaggers = Callable[[str, Sequence[str]], Sequence[ConnectiveTagger]]
@@ -37,7 +37,7 @@ def tag_rows(
     choose: ChooseTaggers, rows: Iterable[TextRow], name: str, *, as_conllu: bool
 ) -> Iterator[TaggedText]:
     """Each line or cell as a text of its own, in their order."""
-    for batch in batches(rows, attrgetter("text")):
+    for batch in text_batches(rows, attrgetter("text")):
         taggers = choose(name, [row.text for row in batch])
         rows_of: dict[ConnectiveTagger, list[TextRow]] = {}
         for row, tagger in zip(batch, taggers, strict=True):

@@ -10,7 +10,7 @@ from discproj_spark.models.protocol import Model
 from discproj_spark.tagging.language_watch import LanguageWatch
 from discproj_spark.tagging.partial_parse import partly_parsed
 from discproj_spark.text.analyser import Analyser
-from discproj_spark.text.batch import Batch
+from discproj_spark.text.batch import Batch, batches
 from discproj_spark.text.blocks import BLOCK, Block, analysed_blocks
 from discproj_spark.text.connective import Annotation, TaggedConnective
 from discproj_spark.text.document import Document
@@ -86,7 +86,9 @@ class ConnectiveTagger:
 
     def blocks(self, chunks: Iterable[str]) -> Iterator[Block]:
         """Tag one text that arrives in chunks, in bounded memory."""
-        for blocks in batches(analysed_blocks(chunks, self.analyser), lambda block: block.text):
+        for blocks in text_batches(
+            analysed_blocks(chunks, self.analyser), lambda block: block.text
+        ):
             yield from self._tagged(blocks, Batch.of([block.document for block in blocks]))
 
     def blocks_of_each(
@@ -94,7 +96,7 @@ class ConnectiveTagger:
     ) -> Iterator[tuple[T, Iterable[Block]]]:
         """Tag many texts, each apart from the others. Short ones share a batch."""
         longest = BLOCK // 10 if self.analyser.parser else BLOCK  # A parser's batch takes memory.
-        for some in batches(items, text_of):
+        for some in text_batches(items, text_of):
             texts = list(map(text_of, some))
             batch = self.analyser.batch(short := [text for text in texts if len(text) <= longest])
             blocks = [Block(0, *each) for each in zip(short, batch.documents, strict=True)]
@@ -155,12 +157,6 @@ def _text_or_nothing(value: object) -> str:
     return ""
 
 
-def batches(items: Iterable[T], text_of: Callable[[T], str]) -> Iterator[list[T]]:
-    batch, size = [], 0
-    for item in items:
-        batch.append(item)
-        if (size := size + len(text_of(item)) + _PER_TEXT) >= _BATCH:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def text_batches(items: Iterable[T], text_of: Callable[[T], str]) -> Iterator[list[T]]:
+    """The items in order, as many at a time as are tagged at once."""
+    return batches(items, _BATCH, lambda item: len(text_of(item)) + _PER_TEXT)
