@@ -1,12 +1,13 @@
 """HDFS as a pyarrow file system, on hdfs-native: the client inside `deltalake`, with no JVM."""
 
 import errno
+import io
 import logging
 import os
 import re
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
@@ -94,12 +95,12 @@ class Hdfs:
                     with suppress(PermissionError), _as_os_errors():
                         _client(self).set_permission(file.path, mode)
 
-    def create(self, path: str, *, overwrite: bool) -> FileWriter:
+    def create(self, path: str, *, overwrite: bool) -> "_Writer":
         """A new file, and its folders."""
         self.make_folder(path.rpartition("/")[0] or "/")
         options = WriteOptions(permission=0o666 & ~self.umask, overwrite=overwrite)
         with _as_os_errors():
-            return _client(self).create(path, options)
+            return _Writer(_client(self).create(path, options))
 
     def make_folder(self, path: str) -> None:
         """A folder, and those above it."""
@@ -142,7 +143,7 @@ class Hdfs:
         while True:
             try:
                 with _as_os_errors():
-                    writer = _client(self).append(path)
+                    writer = _Writer(_client(self).append(path))
                 break
             except FileExistsError:
                 if time.monotonic() > deadline:
@@ -151,7 +152,7 @@ class Hdfs:
                 log.info("Waiting for %s. A killed run's lock lapses after a minute.", path)
             waited = True
             time.sleep(1)
-        with writer:
+        with closing(writer):
             yield
 
 
@@ -176,6 +177,29 @@ def _as_os_errors() -> Iterator[None]:
     except RuntimeError as error:
         code = next((_REFUSALS[s] for s in _REFUSALS if re.search(s, str(error))), errno.EIO)
         raise OSError(code, _cause(error)) from None  # The code picks the subclass.
+
+
+class _Writer:
+    """A file that is closed at most once, and never after a failed write.
+
+    hdfs-native would try again for minutes to complete a file whose last block it has lost.
+    """
+
+    def __init__(self, file: FileWriter) -> None:
+        self.file, self.closed = file, False
+        io.RawIOBase.close(file)  # This only keeps its finaliser from closing it.
+
+    @_as_os_errors()
+    def write(self, content: bytes) -> None:
+        self.closed = True
+        self.file.write(content)
+        self.closed = False
+
+    @_as_os_errors()
+    def close(self) -> None:
+        if not self.closed:
+            self.closed = True
+            self.file.close()
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ All traffic goes through a relay to the server at that port on loopback: for S3 
 for HDFS as the NameNode. It fails unless each error can be retried and no commit is ever lost.
 """
 
+import faulthandler
 import os
 import random
 import re
@@ -122,4 +123,5 @@ def main(config, output, port):
 
 
 if __name__ == "__main__":
+    faulthandler.dump_traceback_later(600, exit=True)  # A hang says where it is.
     main(*sys.argv[1:])

@@ -3,6 +3,7 @@
 The tests submit as alice, while the containers run as whoever started the cluster.
 """
 
+import gc
 import json
 import re
 import shutil
@@ -21,6 +22,7 @@ from discproj_spark.files import hdfs
 from discproj_spark.files.hadoop import cluster_settings
 from discproj_spark.files.location import Location
 from discproj_spark.pipeline import stage_graph
+from tests.cluster.outages import CUT, Relay
 
 pytestmark = pytest.mark.cluster
 
@@ -194,6 +196,24 @@ def test_hdfs_files_follow_the_umask(yarn, later_commit_fails, monkeypatch):
 def test_brief_errors_of_hdfs_lose_no_commit(yarn, survives_outages, equals_small_run):
     survives_outages("/user/alice/shaky", yarn.settings["fs.defaultFS"].rpartition(":")[2])
     equals_small_run(Location.of("hdfs:/user/alice/shaky"))
+
+
+@pytest.mark.parametrize("call", [b"addBlock", b"complete"])
+def test_a_write_that_is_cut_off_fails_and_is_not_taken_up_again(yarn, call):
+    calls, port = [], int(yarn.settings["fs.defaultFS"].rpartition(":")[2])
+
+    def fault_for(request):
+        calls.append(request)
+        return CUT if call in request else None
+
+    impatient = (("dfs.client.failover.max.attempts", "0"),)
+    store = hdfs.Hdfs(f"hdfs://{Relay(port, fault_for).address}", impatient, "alice")
+    with pytest.raises(OSError), store.filesystem().open_output_stream("/user/alice/cut") as file:
+        file.write(b"content")
+    del file
+    gc.collect()
+    assert call in calls[-1]
+    assert sum(b"complete" in each for each in calls) == (call == b"complete")
 
 
 @pytest.fixture(scope="module")
