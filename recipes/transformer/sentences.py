@@ -15,7 +15,7 @@ import numpy as np
 from discproj_spark.files.streams import plain_name, read_lines
 from discproj_spark.formats.annotated.gold import read_gold
 from discproj_spark.models.linear.candidate import Candidate
-from discproj_spark.models.transformer.labels import Label
+from discproj_spark.models.transformer.labels import LEAF_SENSES, Label
 from discproj_spark.models.transformer.subwords import subwords_of
 from discproj_spark.models.transformer.tagger import JoinedTagger
 from discproj_spark.models.transformer.transformer import LANGUAGES
@@ -38,6 +38,8 @@ _REGIONAL = ("ref.eng-GB", "ref.eng-IN", "ref.eng-US", "ref.fra-CA", "ref.spa-MX
 _LONGEST = 450
 """Characters. A longer line of Europarl joins several sentences."""
 _MOST_PAIRED = 4_000
+_MARK = re.compile(r"\[([^]]+)\]\(([^)]+)\)")
+_SENSES = {sense.rpartition(".")[2]: sense for sense in LEAF_SENSES}
 
 
 def write_sentences(gum: Path, ntrex: Path, europarl: Path, lines: int, file: Path) -> None:
@@ -114,7 +116,7 @@ def _europarl(folder: Path, lines: int) -> Iterator[Record]:
             yield from _plain("europarl", lang, [p[1] for n, p in enumerate(pairs) if n % step])
             english += [pair[0] for pair in pairs]
     english = list(dict.fromkeys(english))
-    yield from _plain("europarl", "en", english[:: -(-len(english) // lines) or 1])
+    yield from _english("europarl", english[:: -(-len(english) // lines) or 1])
 
 
 def _ntrex(folder: Path, lines: int) -> Iterator[Record]:
@@ -127,21 +129,49 @@ def _ntrex(folder: Path, lines: int) -> Iterator[Record]:
             own = list(islice(read_lines(file), lines))
             pairs = list(zip(english, own, strict=True))[:cut]
             if lang == "en":
-                yield from _plain("ntrex", lang, own[:cut])
+                yield from _english("ntrex", own[:cut])
             else:
                 yield from _parallel("ntrex", lang, pairs)
             yield from _plain("held out", lang, own[cut:])
 
 
 def _everyday(lines: int) -> Iterator[Record]:
+    """Model-written sentences in every language, with all their connectives marked."""
     rows = [line.split("\t") for line in read_lines(_HERE / "everyday.tsv")]
     for lang in LANGUAGES:
-        yield from _plain("everyday", lang, [row[1] for row in rows if row[0] == lang][:lines])
+        texts = [row[1] for row in rows if row[0] == lang][:lines]
+        documents = Analyser(tokeniser_name(lang))([_MARK.sub(r"\1", text) for text in texts])
+        for text, document in zip(texts, documents, strict=True):
+            labels = [
+                Label(document.tokens(spans), 1, None, {sense: 1}) for sense, spans in marked(text)
+            ]
+            yield {"source": "everyday", "lang": lang, "words": document.words, "labels": labels}
+
+
+def marked(text: str) -> list[tuple[str, list[tuple[int, int]]]]:
+    """The sense and the parts of each `[connective](Sense)`, by offsets into the bare text.
+
+    The sense is named by its last level. `(+)` marks a later part of the connective before it.
+    """
+    found: list[tuple[str, list[tuple[int, int]]]] = []
+    removed = 0
+    for mark in _MARK.finditer(text):
+        start = mark.start() - removed
+        removed += len(mark[0]) - len(mark[1])
+        if mark[2] != "+":
+            found.append((_SENSES[mark[2]], []))
+        found[-1][1].append((start, start + len(mark[1])))
+    return found
 
 
 def _plain(source: str, lang: str, lines: Sequence[str]) -> list[Record]:
     documents = Analyser(tokeniser_name(lang))(lines)
     return [{"source": source, "lang": lang, "words": each.words} for each in documents]
+
+
+def _english(source: str, lines: Sequence[str]) -> list[Record]:
+    """As its own translation, so that the teacher labels it too."""
+    return [each | {"english": each["words"]} for each in _plain(source, "en", lines)]
 
 
 def _parallel(source: str, lang: str, pairs: Sequence[tuple[str, str]]) -> Iterator[Record]:

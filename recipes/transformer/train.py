@@ -35,6 +35,7 @@ SENTENCES = "sentences.json.gz"
 COLUMNS = SENSE_COLUMNS.start + len(LEAF_SENSES)
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _WIDTH = 128
+_LABELLED = ("gold", "everyday")
 _RUN_ON, _UNACCENTED = 0.12, 0.15
 _EPOCH = {"europarl": 6_000}
 """The most that an epoch takes of one language, so that Europarl does not swamp the others."""
@@ -62,9 +63,9 @@ class Recipe(NamedTuple):
 RECIPES = {
     "full": Recipe(
         lines=40_000,
-        teacher=Schedule(4, 5e-4, 1_500),
-        projected={"europarl": 2_000, "ntrex": 1_000},
-        large=Schedule(1, 1e-3, 3_000),
+        teacher=Schedule(4, 5e-4, 2_500),
+        projected={"europarl": 4_000, "ntrex": 1_800},
+        large=Schedule(1, 1e-3, 4_000),
         distilled={},
         small=Schedule(10, 5e-4, 12_000),
         swapped=0.15,
@@ -96,7 +97,7 @@ class Training:
     def __init__(self, work: Path, recipe: Recipe, models: Path | None = None) -> None:
         self.work, self.recipe, self.models = work, recipe, models
         self.sentences = Sentences.read(work / SENTENCES)
-        self.gold = self.sentences.where(lambda each: each["source"] == "gold")
+        self.gold = self.sentences.where(lambda each: each["source"] in _LABELLED)
         self.gold_targets = self.gold.targets()
 
     def pretrained(self, name: str) -> Path | str:
@@ -106,12 +107,12 @@ class Training:
         return base.base_folder() if name == base.NAME else name
 
     def drawn_gold(self, random: np.random.Generator) -> TrainingSet:
-        """All the English gold, some of it run on."""
-        windows, tokens = self.gold.varied(np.arange(len(self.gold)), random, _RUN_ON)
+        """The English gold and the everyday sentences, some run on or without accents."""
+        windows, tokens = self.gold.varied(np.arange(len(self.gold)), random, _RUN_ON, _UNACCENTED)
         return TrainingSet(windows, self.gold_targets[tokens])
 
     def teacher(self) -> Path:
-        """Step 1: LoRA on the English gold."""
+        """Step 1: LoRA on the English gold and the everyday sentences."""
         name, schedule = self.recipe.teacher_base, self.recipe.teacher
         return self._adapter("teacher", name, None, self.drawn_gold, schedule)
 
@@ -122,7 +123,7 @@ class Training:
             targets = projected(self._opinions(), self._pairs.targets(), self.recipe.weights)
             rows = np.arange(len(self._pairs))
             windows, tokens = self._pairs.varied(rows, random, _RUN_ON, _UNACCENTED)
-            gold = [self.drawn_gold(random) for _ in range(1 + len(tokens) // 600_000)]
+            gold = [self.drawn_gold(random) for _ in range(1 + len(tokens) // 1_000_000)]
             return together([*gold, TrainingSet(windows, targets[tokens])])
 
         teacher = self.teacher()
