@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from discproj_spark.text.document import Document, Parse
 from discproj_spark.text.normalise import in_small_letters
-from discproj_spark.text.ragged import Bools, Ints, Ragged, offsets_of, split
+from discproj_spark.text.phrase import phrase_at
+from discproj_spark.text.ragged import Bools, Ints, Ragged, Strings, offsets_of, split
 from discproj_spark.text.sentences import may_end_sentence
 
 T = TypeVar("T")
@@ -91,6 +92,11 @@ class Batch:
     def rows(self, phrases: Ragged) -> Ints:
         """The number of the text in which each phrase stands."""
         return self.words.owners[phrases.firsts]
+
+    def forms(self, phrases: Ragged) -> Strings:
+        """The form of each phrase: its normalised words, with "…" for a gap."""
+        norms = np.array(self.norms, object)[self.words.values].tolist()
+        return np.array([phrase_at(norms, tokens) for tokens in phrases.tuples()], object)
 
     def within_text(self, phrases: Ragged) -> Ragged:
         """The phrases' tokens, counted from the start of their own text."""

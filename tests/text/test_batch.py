@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from discproj_spark.text.batch import Batch
 from discproj_spark.text.connective import Connective
 from discproj_spark.text.punctuation import position, positions
+from discproj_spark.text.ragged import Ragged
 from discproj_spark.text.tokenise import split_at_spaces, tokeniser
 from discproj_spark.text.verdicts import Verdicts
 
@@ -35,3 +36,8 @@ def test_a_batch_has_the_tokens_of_spacys_rules(texts):
         assert document.words == [
             text[a:b] for a, b in zip(document.starts, document.ends, strict=True)
         ]
+
+
+def test_the_forms_of_phrases():
+    batch = tokeniser("de").batch(["So daß", "Zwar müde, aber froh"])
+    assert batch.forms(Ragged.of([(0, 1), (2, 5)])).tolist() == ["so dass", "zwar … aber"]
