@@ -89,7 +89,7 @@ class ConnectiveTagger:
         for blocks in text_batches(
             analysed_blocks(chunks, self.analyser), lambda block: block.text
         ):
-            yield from self._tagged(blocks, Batch.of([block.document for block in blocks]))
+            yield from self.tag_batch(blocks, Batch.of([block.document for block in blocks]))
 
     def blocks_of_each(
         self, items: Iterable[T], text_of: Callable[[T], str]
@@ -100,7 +100,7 @@ class ConnectiveTagger:
             texts = list(map(text_of, some))
             batch = self.analyser.batch(short := [text for text in texts if len(text) <= longest])
             blocks = [Block(0, *each) for each in zip(short, batch.documents, strict=True)]
-            tagged = iter(self._tagged(blocks, batch))
+            tagged = iter(self.tag_batch(blocks, batch))
             for item, text in zip(some, texts, strict=True):
                 yield item, [next(tagged)] if len(text) <= longest else self.blocks([text])
 
@@ -111,7 +111,8 @@ class ConnectiveTagger:
         analyser = replace(self.analyser, parser=self.analyser.parser or self.argument_parser)
         return analyser.batch([block.text], keep_markup=True).documents[0]
 
-    def _tagged(self, blocks: Sequence[Block], batch: Batch) -> list[Block]:
+    def tag_batch(self, blocks: Sequence[Block], batch: Batch) -> list[Block]:
+        """The blocks with their connectives. The batch holds their documents."""
         if not len(batch.starts):
             return list(blocks)
         self._language.look(batch, tokeniser(self.analyser.tokeniser).stop_words)
