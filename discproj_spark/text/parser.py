@@ -16,7 +16,6 @@ from thinc.api import Config, NumpyOps, get_current_ops, set_current_ops
 from discproj_spark.errors import InputError
 from discproj_spark.text.batch import batches
 from discproj_spark.text.document import Document, Parse
-from discproj_spark.text.embedding import embeds_words_alone, set_tensors
 from discproj_spark.text.normalise import HIDDEN
 from discproj_spark.text.parser_models import parser_folder
 
@@ -48,7 +47,6 @@ class Parser:
     def __init__(self, nlp: Language) -> None:
         self.nlp = nlp
         self._lock = Lock()
-        self._has_shortcut = embeds_words_alone(nlp)
         self._string: Callable[[int], Any] = lru_cache(maxsize=None)(nlp.vocab.strings.__getitem__)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -56,16 +54,12 @@ class Parser:
 
     def parse(self, documents: Iterable[Document]) -> Iterator[Document]:
         """The documents with their parses, in order."""
-        skipped = ["tok2vec"] if self._has_shortcut else []
         for batch in batches(documents, _BATCH, len):
             # spaCy keeps each word that it meets. Past the common ones, it is told to forget them.
             is_full = len(self.nlp.vocab) > _MOST_WORDS
             with self._lock, self.nlp.memory_zone() if is_full else nullcontext(), _numpy_blas():
-                docs = list(map(self._unparsed, batch))
-                if self._has_shortcut:
-                    set_tensors(self.nlp, docs)
-                parsed = self.nlp.pipe(docs, batch_size=len(docs), disable=skipped)
-                parses = list(map(self.read, parsed))
+                parsed = self.nlp.pipe(map(self._unparsed, batch), batch_size=len(batch))
+                parses = list(map(self._parse_of, parsed))
             for document, parse in zip(batch, parses, strict=True):
                 yield replace(document, parse=parse)
 
@@ -75,8 +69,7 @@ class Parser:
         labels = self.nlp.pipe_labels["parser"]
         return {label.partition(":")[0].lower() for label in labels} <= _UD_RELATIONS
 
-    def read(self, doc: Doc) -> Parse:
-        """The parse that this pipeline has left on a spaCy document."""
+    def _parse_of(self, doc: Doc) -> Parse:
         columns = doc.to_array(["TAG", "POS", "MORPH", "DEP", "HEAD"]).reshape(-1, 5).T
         tags, pos, morphs, labels = (list(map(self._string, c)) for c in columns[:4].tolist())
         heads = columns[4].astype(np.int64) + np.arange(len(doc))

@@ -1,13 +1,11 @@
 import pickle
 
-import numpy as np
 import pytest
 import spacy
 from thinc.api import get_current_ops, use_ops
 
 from discproj_spark.errors import InputError
 from discproj_spark.text import parser as parsing
-from discproj_spark.text.embedding import embeds_words_alone, set_tensors
 from discproj_spark.text.parser import load_parser
 from discproj_spark.text.parser_models import parser_folder
 from discproj_spark.text.tokenise import tokeniser
@@ -27,16 +25,6 @@ def test_a_shipped_parser_agrees_with_spacy_untuned(name, text):
     assert document.parse.heads == [token.head.i for token in doc]
     assert document.parse.labels == [token.dep_ for token in doc]
     assert document.parse.pos == [token.pos_ for token in doc]
-
-
-@pytest.mark.parametrize("name", ["en_core_web_sm", "de_core_news_sm"])
-def test_embedding_each_word_once_gives_spacys_own_vectors(name):
-    nlp, texts = load_parser(name).nlp, ["So so, so.", "", "Also so", "so", ""]
-    assert embeds_words_alone(nlp)
-    docs = list(map(nlp.make_doc, texts))
-    set_tensors(nlp, docs)
-    for doc in filter(len, docs):
-        np.testing.assert_allclose(doc.tensor, nlp(doc.text).tensor, atol=1e-4)
 
 
 def test_a_blank_line_ends_a_sentence():
