@@ -127,19 +127,23 @@ class Matcher:
 
     def _places(self, batch: Batch) -> tuple[Ints, Ints, Ints]:
         """Each occurrence of a part, by node and then by start: its node, start and stop."""
-        ids, words = batch.words.values, Ragged.of(map(self._spell, batch.vocabulary, batch.norms))
-        limits = batch.words.offsets[1:][batch.words.owners]
-        starts = stops = np.flatnonzero(words.firsts[ids])
-        nodes: Ints = np.zeros(len(starts), np.int64)
+        words = Ragged.of(map(self._spell, batch.vocabulary, batch.norms))
+        spelt = words.take(batch.words.values)  # each token's pieces
+        text_ends = spelt.offsets[batch.words.offsets[1:]][batch.words.owners]
+        starts = np.flatnonzero(spelt.firsts)
+        nodes, piece = np.zeros(len(starts), np.int64), spelt.offsets[starts]
         found = [np.empty((3, 0), np.int64)]
         while len(nodes):
-            nodes, stops = self._walk(nodes, words, ids[stops]), stops + 1
-            whole = self._ends_part[nodes]
+            steps = nodes << 32 | spelt.values[piece]
+            step = np.searchsorted(self._steps, steps)
+            nodes = np.where(self._steps[step] == steps, self._next[step], 0)
+            stops, piece = spelt.owners[piece] + 1, piece + 1
+            whole = self._ends_part[nodes] & (piece == spelt.offsets[stops])
             found.append(np.stack([nodes[whole], starts[whole], stops[whole]]))
-            going = (nodes > 0) & (stops < limits[starts])
-            nodes, starts, stops = nodes[going], starts[going], stops[going]
+            going = (nodes > 0) & (piece < text_ends[starts])
+            nodes, starts, piece = nodes[going], starts[going], piece[going]
         nodes, starts, stops = np.concatenate(found, axis=1)
-        order = np.argsort(nodes * len(ids) + starts)
+        order = np.argsort(nodes * len(spelt) + starts)
         return nodes[order], starts[order], stops[order]
 
     def _spell(self, word: str, norm: str) -> list[int]:
@@ -154,25 +158,9 @@ class Matcher:
             ]
         return numbers or [0]
 
-    def _walk(self, nodes: Ints, words: Ragged, ids: Ints) -> Ints:
-        """The node that each word leads to from its node, or 0 for none."""
-        nodes, going, done = nodes.copy(), np.arange(len(nodes)), 0
-        while len(going):
-            steps = nodes[going] << 32 | words.values[words.offsets[ids[going]] + done]
-            places = np.searchsorted(self._steps, steps)
-            nodes[going] = np.where(self._steps[places] == steps, self._next[places], 0)
-            done += 1
-            going = going[(nodes[going] > 0) & (words.lengths[ids[going]] > done)]
-        return nodes
-
-
-def longest(matches: Sequence[Match]) -> list[Match]:
-    """Occurrences that do not overlap, longer and then tighter ones first (Versley, §3.2)."""
-    return [matches[index] for index in disjoint([match.tokens for match in matches])]
-
 
 def disjoint(found: Sequence[Tokens], preferred: Sequence[bool] | None = None) -> list[int]:
-    """Indices of phrases that share no token: preferred ones first, then longer, then tighter."""
+    """Indices of phrases that share no token: preferred, longer, tighter (Versley, §3.2)."""
 
     def rank(index: int) -> tuple[bool, int, int]:
         tokens = found[index]

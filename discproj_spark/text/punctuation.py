@@ -16,7 +16,7 @@ CLAUSE_ENDS = frozenset(",;:(-–—，；：،")
 @lru_cache(maxsize=1 << 18)
 def is_mark(word: str) -> bool:
     """Whether a token is punctuation."""
-    return not any(map(str.isalnum, word))
+    return not (word.isalnum() or any(map(str.isalnum, word)))
 
 
 def position(document: Document, tokens: Tokens) -> str:

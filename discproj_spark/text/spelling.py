@@ -6,7 +6,6 @@ Taggers learnt from edited text. Only the words of a batch change: its texts and
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from itertools import repeat
 
 import numpy as np
@@ -14,13 +13,12 @@ import numpy as np
 from discproj_spark.text.batch import Batch, numbered
 from discproj_spark.text.document import stop_words
 from discproj_spark.text.normalise import as_in_capitals, without_vowel_marks
-from discproj_spark.text.ragged import Bools, Ints, Ragged
+from discproj_spark.text.ragged import Bools, Ints, Ragged, offsets_of
 
 _SHORT = 3
 """Words of up to so many letters may stay small in Title Case."""
 _LEAST_CAPITALS = 4
 """Where some do stay small, fewer capitals than this are taken for names."""
-_SHORT_SMALL, _LONG_SMALL, _CAPITAL, _SHOUTED, _MARK = range(5)
 _DOTLESS_I = ("tr", "az")
 _CAPITAL_NOUNS = ("de", "lb")
 _STROKES = str.maketrans("łøđ", "lod", "-")
@@ -29,36 +27,27 @@ _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
 def in_sentence_case(batch: Batch) -> Batch:
     """Sentences in capitals or Title Case keep only their first capital."""
-    shapes, sentence = batch.each_token(_shape, np.int8), np.cumsum(batch.sentence_starts) - 1
-    is_later = shapes != _MARK
+    sentence = np.cumsum(batch.sentence_starts) - 1
+    sentences = Ragged(np.arange(len(sentence)), offsets_of(np.bincount(sentence)))
+    is_later = batch.each_token(lambda word: word[0].isalpha())  # than its sentence's first word
     is_later[is_later] = np.diff(sentence[is_later], prepend=-1) == 0
     # Title Case may leave the word after an apostrophe or hyphen small: "L'école".
     is_judged = is_later & (batch.starts > np.roll(batch.ends, 1))
-    bounds = np.append(np.flatnonzero(batch.sentence_starts), len(sentence))
-    cells = (sentence * _MARK + shapes)[is_judged]
-    counts = np.bincount(cells, minlength=(len(bounds) - 1) * _MARK).reshape(-1, _MARK)
-    short_small, long_small, _, shouted = counts.T  # counts: sentences × shapes
-    small = short_small + long_small
-    capitals = counts.sum(axis=1) - small
+    is_capital = is_judged & batch.each_token(lambda word: word[0].isupper())
+    is_small, is_long = is_judged & ~is_capital, batch.each_token(len, int) > _SHORT
+    small, capitals = sentences.count(is_small), sentences.count(is_capital)
+    shouted = sentences.count(is_capital & is_long & batch.each_token(str.isupper))
     chosen = ((small == 0) & (capitals > 1)) | (shouted > small)
-    for number in np.flatnonzero((long_small == 0) & (capitals >= _LEAST_CAPITALS) & ~chosen):
-        ids = batch.words.values[bounds[number] : bounds[number + 1]]
-        chosen[number] = _is_title([batch.vocabulary[each] for each in ids], batch.lang)
+    may_be_title = (sentences.count(is_small & is_long) == 0) & (capitals >= _LEAST_CAPITALS)
     words, ids = list(batch.vocabulary), batch.words.values.copy()
+    for number in np.flatnonzero(may_be_title & ~chosen):
+        own = ids[sentences.offsets[number] : sentences.offsets[number + 1]]
+        chosen[number] = _is_title([words[each] for each in own], batch.lang)
     for token in np.flatnonzero(chosen[sentence]).tolist():
         word, kept = words[ids[token]], 0 if is_later[token] else 1
         ids[token] = len(words)
         words.append(word[:kept] + lower(word[kept:], batch.lang))
     return _with_words(batch, words, ids) if chosen.any() else batch
-
-
-@lru_cache(maxsize=1 << 18)
-def _shape(word: str) -> int:
-    if not word[0].isalpha():
-        return _MARK
-    if not word[0].isupper():
-        return _LONG_SMALL if len(word) > _SHORT else _SHORT_SMALL
-    return _SHOUTED if len(word) > _SHORT and word.isupper() else _CAPITAL
 
 
 def _is_title(words: list[str], lang: str) -> bool:

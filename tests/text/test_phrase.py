@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from discproj_spark.text.batch import Batch
-from discproj_spark.text.matcher import MAX_GAP, Matcher, longest
+from discproj_spark.text.matcher import MAX_GAP, Matcher, disjoint
 from discproj_spark.text.phrase import as_form, phrase_at
 from discproj_spark.text.tokenise import split_at_spaces, tokeniser
 
@@ -36,9 +36,8 @@ def test_an_apostrophe_matches_however_it_is_tokenised(text):
 
 
 def test_longer_matches_win():
-    found = longest(
-        matches(["als", "als ob", "zwar … aber", "aber"], "zwar als ob , aber als aber")
-    )
+    found = matches(["als", "als ob", "zwar … aber", "aber"], "zwar als ob , aber als aber")
+    found = [found[index] for index in disjoint([tokens for tokens, _ in found])]
     assert found == [((0, 4), "zwar … aber"), ((1, 2), "als ob"), ((5,), "als"), ((6,), "aber")]
 
 
