@@ -19,15 +19,15 @@ _STOP = re.compile(rf"[{''.join(SENTENCE_ENDS)}…]+|.*[)\]\"”»]\.")
 _ABBREVIATION = re.compile(r"(?i)[a-zа-я]|[b-df-hj-np-tv-xz]{2,4}|[бвгджзк-нп-тф-щ]{2,4}")
 _TYPED_STOP = re.compile(r"[Ά-ώ];|[Ա-և]:|፡፡")
 """Greek's question mark, and the usual stand-ins for Armenian's and Amharic's full stops."""
-_THAI_OR_LAO = re.compile("[\u0e01-\u0eff]")
+_THAI = re.compile("[\u0e01-\u0e7f]")
 _SHORTEST_THAI = 20
-"""In Thai and Lao a space ends a sentence, but also a phrase. So many tokens make a sentence."""
+"""In Thai a space ends a sentence, but also a phrase. So many tokens make a sentence."""
 
 
 @lru_cache(maxsize=1 << 18)
 def may_end_sentence(word: str) -> bool:
     """Whether a sentence can end with this token, within a paragraph."""
-    return word[-1] in ".;:፡" or bool(_STOP.fullmatch(word) or _THAI_OR_LAO.match(word))
+    return word[-1] in ".;:፡" or bool(_STOP.fullmatch(word) or _THAI.match(word))
 
 
 def sentence_starts(document: "Document") -> list[int]:
@@ -69,9 +69,9 @@ def _is_boundary(document: "Document", first: int, last: int, word: int) -> bool
     """Whether the sentence that began at `first` ends at `last`, given the next word."""
     words, starts, ends = document.words, document.starts, document.ends
     mark, before, after = words[last], words[last - 1] if last > first else "", words[word]
-    if _THAI_OR_LAO.match(mark):
+    if _THAI.match(mark):
         is_lone_space = ends[last - 1] == starts[last] and ends[last] < starts[word]
-        return last - first >= _SHORTEST_THAI and is_lone_space and bool(_THAI_OR_LAO.match(after))
+        return last - first >= _SHORTEST_THAI and is_lone_space and bool(_THAI.match(after))
     if mark in ";:፡":
         return bool(_TYPED_STOP.match(before[-1:] + mark)) and not _is_small(after)
     if "…" in mark or mark.endswith("..."):
