@@ -150,7 +150,8 @@ def other_language(texts: Sequence[str], lang: str, passages: int = 100) -> str 
     so many passages, spread over the texts, whose number and length therefore hardly matter.
     """
     sample = passages_of(texts, passages)
-    if not sample or not _labels(lang):
+    # It takes some small languages, whose codes have three letters, for a large neighbour.
+    if not sample or not any(len(label) == 2 for label in _labels(lang)):
         return None
     votes: Counter[str] = Counter()
     for passage in sample:
