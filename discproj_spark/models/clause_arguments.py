@@ -9,10 +9,9 @@ stand in for the ends of its clauses.
 import re
 from collections.abc import Sequence
 
+from discproj_spark.models.transformer.labels import CATEGORIES
 from discproj_spark.text.document import Document, Tokens, runs
 from discproj_spark.text.punctuation import CLAUSE_ENDS, is_mark
-
-CLASSES = frozenset({"subordinator", "preposition", "coordinator", "adverbial"})
 
 _STOPS = frozenset(";:；：؛፤")
 _COMMAS = CLAUSE_ENDS - {"-", "("} | {"፣"}  # A hyphen may be a token inside a word.
@@ -38,7 +37,7 @@ def sides_by_class(
 ) -> tuple[set[int], set[int]]:
     """The tokens of Arg1 and Arg2. An empty Arg1 lies in the sentence before."""
     words, parts = document.words, runs(tokens)
-    is_guess = category not in CLASSES
+    is_guess = category not in CATEGORIES
     if is_guess or (category == "subordinator" and sense.endswith("Result")):
         category = _usual_class(sense)
     is_subordinate = category in ("subordinator", "preposition")
@@ -48,9 +47,11 @@ def sides_by_class(
     before, after = range(start, anchor[0]), range(anchor[-1] + 1, stop)
     if len(parts) > 1 and not is_subordinate:
         first, second = before, after
-    elif len(parts) > 1 and _opens_main_clause(words, before, after, parts[-1]):
+    elif len(parts) > 1 and _at_first(words, _COMMAS, after) <= tokens[-1] + 1:  # "if …, then"
         first, second = range(tokens[-1] + 1, stop), range(after.start, parts[-1][0])
-    elif is_subordinate and _closes_its_clause(document, before, after, category):
+    elif (is_subordinate or "Succession" in sense) and _closes_its_clause(
+        document, before, after, category
+    ):
         first, second = after, _last_clauses(words, before, 0)
     elif is_subordinate:
         first, second = _of_subordinator(document, before, after, tokens[-1], sense, sentence)
@@ -70,23 +71,28 @@ def _usual_class(sense: str) -> str:
     return "subordinator" if _SUBORDINATING.search(sense) else "adverbial"
 
 
-def _opens_main_clause(words: _Words, before: range, after: range, last_part: list[int]) -> bool:
-    """The last part of "if … then" does, and that of "um … zu" does not."""
-    comma = _at_first(words, _COMMAS, after)
-    if comma <= last_part[-1]:
-        return True
-    tail = _count(words, range(last_part[-1] + 1, comma))
-    return not tail or (tail >= _SHORT and _count(words, before) < _USUAL)
-
-
 def _closes_its_clause(
     document: Document, before: range, after: range, category: str | None
 ) -> bool:
     """Whether it follows its own clause: before a comma, or anywhere in a head-final language."""
-    own = _last_clauses(document.words, before, 0)
+    if not _is_clause(document, _last_clauses(document.words, before, 0), 2):
+        return False
+    if after and document.words[after.start] in _COMMAS:
+        return True
     head_final = _POSTPOSITIONS if category == "preposition" else _FINAL_SUBORDINATORS
-    is_before_comma = bool(after) and document.words[after.start] in _COMMAS
-    return (is_before_comma or document.lang in head_final) and _is_clause(document, own, 2)
+    return document.lang in head_final and not _opens_sentences(document.words[before.stop])
+
+
+def _opens_sentences(word: str) -> bool:
+    """Whether XLM-R's vocabulary has the word about as often with a capital as without.
+
+    Such a word precedes its clause even in a head-final language, as Turkish "çünkü" does.
+    """
+    from discproj_spark.models.transformer.subwords import vocabulary
+
+    pieces, spellings = vocabulary(), (word.title(), word.lower())
+    capital, small = (sum(map(pieces.get_score, pieces.encode(each))) for each in spellings)
+    return word.title() != word.lower() and capital - small > -1  # These are log probabilities.
 
 
 def _of_subordinator(
@@ -97,8 +103,8 @@ def _of_subordinator(
     comma = _at_first(words, _COMMAS, range(min(last + 2, after.stop), after.stop))
     has_comma = comma < after.stop
     opens_anew = 0 < lead_in < _SHORT <= _count(words, range(comma, after.stop))  # "…, and if"
-    follows_main = _count(words, before) >= (_SHORT if lead_in else _SHORT - 1)
-    if (follows_main or (_is_clause(document, before) and not has_comma)) and not opens_anew:
+    follows_main = _count(words, before) >= 2 or (_is_clause(document, before) and not has_comma)
+    if follows_main and not opens_anew:
         return _last_clauses(words, before, _USUAL), after
     if has_comma:
         return range(comma, after.stop), range(after.start, comma)
@@ -124,7 +130,7 @@ def _is_adverb(document: Document, before: range, sense: str, is_guess: bool) ->
 
 def _of_coordinator(document: Document, before: range, after: range) -> _Sides:
     """With no comma before it, it joins less."""
-    if not _is_clause(document, before, 2):
+    if not before:
         return range(0), after
     least = _USUAL if document.words[before[-1]] in _COMMAS else _SHORT
     return _last_clauses(document.words, before, least), after

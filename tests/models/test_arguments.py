@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from discproj_spark.models.arguments import arguments
-from discproj_spark.models.clause_arguments import CLASSES
 from discproj_spark.models.linear.candidate import Candidate
 from discproj_spark.models.linear.features import GROUPS, Features
+from discproj_spark.models.transformer.labels import CATEGORIES
 from discproj_spark.text.document import Parse
 from discproj_spark.text.phrase import phrase_at
 from discproj_spark.text.tokenise import split_at_spaces, tokeniser, tokeniser_name
@@ -122,10 +122,15 @@ RESULT, IF = "Contingency.Cause.Result", "Contingency.Condition.Arg2-as-cond"
         ("de", "coordinator", "Expansion.Conjunction", "Es regnet. {Das stört} [und] <nervt>."),
         ("tr", "subordinator", REASON, "Hava soğuk. <Yağmur yağdığı> [için] {evde kaldık}."),
         ("tr", "subordinator", REASON, "{Evde kaldık}, [çünkü] <yağmur yağdı>."),
+        ("tr", "subordinator", REASON, "{Otelde kaldık} [çünkü] <dışarıda kar yağıyordu>."),
+        ("tr", "subordinator", IF, "{Ben de gelirim} [eğer] <hava güzel olursa>."),
+        ("tr", "subordinator", BUT, "<Yağmur yağmasına> [rağmen] {dışarı çıktık}."),
+        ("kk", "subordinator", REASON, "{Біз үйде қалдық} [өйткені] <жаңбыр жауды>."),
         ("ja", "subordinator", REASON, "<雨が降った>[ので]{家にいた}。"),
         ("hi", "preposition", BUT, "<बारिश> [के बावजूद] {हम बाहर गए}।"),
         ("hi", "subordinator", REASON, "{हम घर पर रहे} [क्योंकि] <बारिश हुई>।"),
         ("zh", "preposition", "Temporal.Asynchronous", "<回家>[之后]，{我睡了}。"),
+        ("zh", "adverbial", "Temporal.Asynchronous.Succession", "<回家>[之后]，{我睡了}。"),
         ("ur", "coordinator", BUT, "کل بارش ہوئی۔ {ہم گھر میں تھے}۔ [لیکن] <وہ باہر گیا>۔"),
         ("pl", None, IF, "Jest zimno. [Jeśli] <pada>, {zostajemy w domu}."),
         ("pl", None, BUT, "{Padało}. <Rząd> [jednak] <odmówił>."),
@@ -160,7 +165,7 @@ def test_features_are_the_same_in_a_corpus_line_and_in_running_text():
 
 @given(
     st.lists(st.sampled_from(["a", "a", "B", ",", ".", ";", "”"]), min_size=1, max_size=25),
-    st.sampled_from(sorted(CLASSES)),
+    st.sampled_from(CATEGORIES),
     st.data(),
 )
 def test_any_punctuation_gives_arguments_that_share_no_token(words, category, data):
@@ -184,7 +189,7 @@ def marked_documents(draw):
     return document if draw(st.booleans()) else replace(document, parse=None), tokens
 
 
-@given(marked_documents(), st.sampled_from([None, *sorted(CLASSES)]))
+@given(marked_documents(), st.sampled_from([None, *CATEGORIES]))
 def test_any_tree_gives_features_and_arguments_that_share_no_token(marked, category):
     document, tokens = marked
     arg1, arg2 = arguments(document, tokens, category)
