@@ -5,12 +5,9 @@ is joined to, or else the sentence before. Without a parse, the connective's cla
 punctuation stand in for the clauses.
 """
 
-from bisect import bisect_right
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable
 
 from discproj_spark.models.clause_arguments import sides_by_class
-from discproj_spark.text.connective import Connective
 from discproj_spark.text.document import Document, Parse, Tokens, runs
 from discproj_spark.text.punctuation import is_mark
 from discproj_spark.text.trees import (
@@ -30,27 +27,13 @@ _Sides = tuple[set[int], set[int]]
 """The tokens of Arg1 and Arg2. An empty Arg1 lies in the sentence before."""
 
 
-def with_arguments(document: Document, connectives: Sequence[Connective]) -> list[Connective]:
-    """The connectives with their arguments. Rejected candidates stay as they are."""
-    found = []
-    for connective in connectives:
-        if connective.is_connective:
-            tokens, category = connective.tokens, connective.category
-            arg1, arg2 = arguments(document, tokens, category, connective.sense)
-            connective = replace(connective, arg1=arg1, arg2=arg2)
-        found.append(connective)
-    return found
-
-
 def arguments(
     document: Document, tokens: Tokens, category: str | None = None, sense: str | None = None
 ) -> tuple[Tokens, Tokens]:
     """Arg1 and Arg2, without the connective. Arg1 is empty if it would lie before the document."""
     parse = document.parse
     anchor = _anchor(parse, tokens)
-    sentences = document.sentences
-    number = bisect_right(sentences, anchor[0], key=lambda each: each.start) - 1
-    sentence = sentences[number]
+    sentence = document.sentence_at(anchor[0])
     if parse is None:
         first, second = sides_by_class(document, tokens, category, sense or "", sentence)
     elif parse.pos[top_of(parse, anchor)] == "CCONJ":
@@ -59,20 +42,34 @@ def arguments(
         first, second = _of_subordinator(parse, anchor, clause, sentence)
     else:
         first, second = _of_adverbial(parse, anchor, sentence)
-    arg2 = _trimmed(document, second.difference(tokens))
-    arg1 = _trimmed(document, first.difference(tokens, second))
-    while not arg1 and number:  # A parser may make a sentence of a lone mark.
-        number -= 1
-        arg1 = _trimmed(document, set(sentences[number]).difference(tokens, second))
-    return arg1, arg2
+    taken = second.union(tokens)
+    arg1 = _trimmed(document, first - taken) or _sentence_before(document, sentence.start, taken)
+    return arg1, _trimmed(document, second.difference(tokens))
+
+
+def arguments_in_excerpt(
+    document: Document, tokens: Tokens, parsed: Document
+) -> tuple[Tokens, Tokens]:
+    """`arguments`, where only the connective's sentence is `parsed`."""
+    start = document.sentence_at(tokens[0]).start
+    found = arguments(parsed, tuple(token - start for token in tokens))
+    arg1, arg2 = (tuple(token + start for token in side) for side in found)
+    return arg1 or _sentence_before(document, start, set(tokens)), arg2
+
+
+def _sentence_before(document: Document, start: int, taken: set[int]) -> Tokens:
+    """The nearest one with a word that is not taken: a parser may make a sentence of a mark."""
+    found: Tokens = ()
+    while start and not found:
+        sentence = document.sentence_at(start - 1)
+        start, found = sentence.start, _trimmed(document, set(sentence) - taken)
+    return found
 
 
 def _anchor(parse: Parse | None, tokens: Tokens) -> Tokens:
     """The part that marks Arg2: the first of "if … then", but the last of "either … or"."""
-    parts = [tuple(run) for run in runs(tokens)]
-    if parse and parse.pos[parts[-1][0]] != "CCONJ" and _is_marker(parse, parts[0][-1]):
-        return parts[0]
-    return parts[-1]
+    parts = runs(tokens)
+    return tuple(parts[0] if parse and _is_marker(parse, parts[0][-1]) else parts[-1])
 
 
 def _is_marker(parse: Parse, token: int) -> bool:
@@ -104,8 +101,6 @@ def _of_coordinator(parse: Parse, anchor: Tokens, sentence: range) -> _Sides:
 
 def _of_subordinator(parse: Parse, anchor: Tokens, clause: int, sentence: range) -> _Sides:
     second = {token for token in parse.subtree(clause) if token >= anchor[0]}
-    if parse.heads[clause] == clause or clause < anchor[0]:
-        return set(range(sentence.start, anchor[0])), set(range(anchor[0], sentence.stop))
     above = _whole_clause(parse, clause_above(parse, clause))
     first = set(parse.subtree(above))
     if above < clause:  # What follows a closing subordinate clause is another statement.

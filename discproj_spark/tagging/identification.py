@@ -1,5 +1,6 @@
-"""The language of each text to tag, where the user names none."""
+"""The language of the texts to tag: found where the user names none, and otherwise checked."""
 
+import logging
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,8 +8,12 @@ import numpy as np
 from discproj_spark.errors import InputError
 from discproj_spark.models.transformer.transformer import LANGUAGES
 from discproj_spark.tagging.loading import no_model_for
-from discproj_spark.text.languages import family_of, identifier, language_name, passages_of
+from discproj_spark.text import languages
+from discproj_spark.text.batch import Batch
+from discproj_spark.text.document import stop_words
+from discproj_spark.text.languages import identifier, language_name, other_language
 from discproj_spark.text.markup import without_markup
+from discproj_spark.text.ragged import Floats
 
 UNDETERMINED = "und"
 """ISO 639's code, for a text with no letters."""
@@ -17,6 +22,12 @@ _SURE = 0.6
 _RARE = 0.1
 """The prior odds of a language with no model, against one with a model."""
 _PASSAGES = 20
+_LONG = 1000
+"""Less text than this is not checked, since the identifier takes half a second to load."""
+_OWN = 0.45
+"""Nor is text with this share of stop words. Portuguese reaches 0.41 with the Spanish list."""
+
+log = logging.getLogger(__name__)
 
 
 def languages_of(texts: Sequence[str], file: str) -> list[str]:
@@ -34,7 +45,7 @@ def languages_of(texts: Sequence[str], file: str) -> list[str]:
     codes = ["nb" if label == "no" else label for label in labels]
     is_shipped = np.isin(codes, LANGUAGES)
     # Close relatives, such as Croatian and Serbian, count together: labels × labels.
-    related = np.equal.outer(*[np.array(list(map(family_of, labels)))] * 2)
+    related = np.equal.outer(*[np.array(list(map(languages.family_of, labels)))] * 2)
     ranks = (dict(identifier().rank(samples[row])) for row in rows)
     likelihoods = np.array([[rank[label] for label in labels] for rank in ranks]) + 1e-12
     prior = np.where(is_shipped, 1, _RARE) / len(labels)
@@ -59,10 +70,27 @@ def languages_of(texts: Sequence[str], file: str) -> list[str]:
     return found
 
 
+def warn_of_other_language(batch: Batch, lang: str, warned_of: set[str]) -> None:
+    """Warn if most of the texts are surely in another language, but of each language only once."""
+    if sum(map(len, batch.texts)) < _LONG:
+        return
+    own = batch.each_token(lambda word: word.isalpha() and word.lower() in stop_words(lang))
+    if own.sum() >= _OWN * batch.each_token(str.isalpha).sum():
+        return
+    if (other := other_language(batch.texts, lang)) and other not in warned_of:
+        warned_of.add(other)
+        log.warning(
+            "The text at %r seems to be %s, but the model tags %s. Check the model's name.",
+            next(filter(None, map(str.strip, batch.texts)))[:40],
+            language_name(other),
+            language_name(lang),
+        )
+
+
 def _sample(text: str) -> str:
     text = without_markup(text)
-    return " ".join(passages_of([text], _PASSAGES) if len(text) > 4000 else [text])
+    return " ".join(languages.passages_of([text], _PASSAGES) if len(text) > 4000 else [text])
 
 
-def _normalised(rows: np.ndarray) -> np.ndarray:
+def _normalised(rows: Floats) -> Floats:
     return rows / rows.sum(axis=1, keepdims=True)

@@ -5,17 +5,15 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, TypeVar
 
 from discproj_spark.errors import DiscprojError
-from discproj_spark.models.arguments import with_arguments
+from discproj_spark.models.arguments import arguments, arguments_in_excerpt
 from discproj_spark.models.protocol import Model
-from discproj_spark.tagging.language_watch import LanguageWatch
-from discproj_spark.tagging.partial_parse import partly_parsed
+from discproj_spark.tagging.identification import warn_of_other_language
 from discproj_spark.text.analyser import Analyser
 from discproj_spark.text.batch import Batch, batches
 from discproj_spark.text.blocks import BLOCK, Block, analysed_blocks
 from discproj_spark.text.connective import Annotation, TaggedConnective
 from discproj_spark.text.document import Document
 from discproj_spark.text.parser_models import choose_parser
-from discproj_spark.text.tokenise import tokeniser
 
 if TYPE_CHECKING:
     from discproj_spark.text.parser import Parser
@@ -43,10 +41,7 @@ class ConnectiveTagger:
     """Whether to find Arg1 and Arg2."""
     argument_parser: "Parser | None" = None
     """Parses the sentences that hold connectives, for a model that reads no parse itself."""
-    _language: LanguageWatch = field(init=False)
-
-    def __post_init__(self) -> None:
-        self._language = LanguageWatch(self.model.lang)
+    _warned_of: set[str] = field(default_factory=set, init=False)
 
     @classmethod
     def of(cls, model: Model, *, arguments: bool = True) -> "ConnectiveTagger":
@@ -62,8 +57,6 @@ class ConnectiveTagger:
     def __call__(self, text: str) -> list[TaggedConnective]:
         """The text's connectives from left to right."""
         return next(self.pipe([text]))
-
-    tag = __call__
 
     def pipe(self, texts: Iterable[str | None]) -> Iterator[list[TaggedConnective]]:
         """The connectives of each text. On short texts this is faster than a call for each.
@@ -115,26 +108,32 @@ class ConnectiveTagger:
         """The blocks with their connectives. The batch holds their documents."""
         if not len(batch.starts):
             return list(blocks)
-        self._language.look(batch, tokeniser(self.analyser.tokeniser).stop_words)
+        warn_of_other_language(batch, self.model.lang, self._warned_of)
         verdicts = self.model.tag(batch)
         accepted = verdicts.take(verdicts.accepted).by_text(batch)
         tagged = [block.with_new(found) for block, found in zip(blocks, accepted, strict=True)]
-        return self.with_arguments(tagged) if self.arguments else tagged
+        return list(self._with_arguments(tagged)) if self.arguments else tagged
 
-    def with_arguments(self, blocks: list[Block]) -> list[Block]:
-        """The tagged blocks with Arg1 and Arg2 for each connective."""
-        filled = [block for block in blocks if block.connectives]
-        documents = (
-            partly_parsed(filled, self.argument_parser)
-            if self.argument_parser
-            else (block.document for block in filled)
-        )
-        return [
-            block.with_new(with_arguments(next(documents), block.connectives))
-            if block.connectives
-            else block
-            for block in blocks
-        ]
+    def _with_arguments(self, blocks: list[Block]) -> Iterator[Block]:
+        """The parser for arguments, if there is one, sees only the sentences with connectives."""
+        parsed: dict[tuple[int, range], Document] = {}  # by block and sentence
+        if self.argument_parser:
+            wanted = dict.fromkeys(
+                (number, block.document.sentence_at(connective.tokens[0]))
+                for number, block in enumerate(blocks)
+                for connective in block.connectives
+            )
+            excerpts = (blocks[number].document.excerpt(sentence) for number, sentence in wanted)
+            parsed = dict(zip(wanted, self.argument_parser.parse(excerpts), strict=True))
+        for number, block in enumerate(blocks):
+            document, found = block.document, []
+            for each in block.connectives:
+                if excerpt := parsed.get((number, document.sentence_at(each.tokens[0]))):
+                    arg1, arg2 = arguments_in_excerpt(document, each.tokens, excerpt)
+                else:
+                    arg1, arg2 = arguments(document, each.tokens, each.category, each.sense)
+                found.append(replace(each, arg1=arg1, arg2=arg2))
+            yield block.with_new(found)
 
 
 def _argument_parser(model: Model) -> "Parser | None":

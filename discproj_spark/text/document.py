@@ -42,14 +42,6 @@ class Parse:
                 children[head].append(token)
         return children
 
-    def extend(self, other: "Parse") -> None:
-        """Append the parse of the tokens that follow."""
-        self.heads += [head + len(self.tags) for head in other.heads]
-        self.tags += other.tags
-        self.pos += other.pos
-        self.morphs += other.morphs
-        self.labels += other.labels
-
     def subtree(self, token: int) -> list[int]:
         """The token and all that depends on it, from left to right."""
         found = [token]
@@ -95,7 +87,7 @@ class Document:
 
     @cached_property
     def sentences(self) -> list[range]:
-        """The tokens of each sentence. Once a text is parsed, these are its trees."""
+        """The tokens of each sentence. Once it is parsed, its trees, on which models learnt."""
         if self.parse:
             roots = [token for token, head in enumerate(self.parse.heads) if token == head]
             firsts = sorted({0, *(self.parse.subtree(root)[0] for root in roots[1:])})
@@ -103,10 +95,9 @@ class Document:
             firsts = self.sentence_starts
         return [range(*bounds) for bounds in pairwise([*firsts, len(self)])]
 
-    @cached_property
-    def sentence_of(self) -> list[int]:
-        """Each token's index into `sentences`."""
-        return [index for index, sentence in enumerate(self.sentences) for _ in sentence]
+    def sentence_at(self, token: int) -> range:
+        """The sentence that holds the token."""
+        return self.sentences[bisect_right(self.sentences, token, key=lambda each: each.stop)]
 
     def excerpt(self, tokens: range) -> "Document":
         """These tokens alone, unparsed. Their offsets still index the whole text."""

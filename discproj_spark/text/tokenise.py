@@ -8,15 +8,15 @@ stretches.
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import version
-from itertools import accumulate, chain, pairwise
+from itertools import chain
 from threading import Lock
 
 import numpy as np
 
 from discproj_spark.text.batch import Batch, numbered
-from discproj_spark.text.document import Document, Span, stop_words
+from discproj_spark.text.document import Document, stop_words
 from discproj_spark.text.missing_spaces import set_apart
 from discproj_spark.text.normalise import INVISIBLE, SAME_LETTER, clean, plain_apostrophes
 from discproj_spark.text.ragged import Ragged, offsets_of
@@ -31,8 +31,7 @@ _CACHED = 1 << 17
 _INVISIBLE = frozenset(INVISIBLE)
 
 _Token = tuple[str, int, int]
-"""A word, and its offsets in its stretch."""
-_Tokens = tuple[_Token, ...]
+"""A word or a letter, and its offsets in its stretch."""
 
 
 class Tokeniser:
@@ -47,8 +46,8 @@ class Tokeniser:
             self._segment = Segmenter(library)
         self._rules = rule_tokenizer("xx" if library else lang)
         self._exceptions = self._rules.rules  # Only these split a run of letters.
-        self.lang, self.stop_words = lang, stop_words(lang)
-        self._known: dict[str, _Tokens] = {}
+        self.lang = lang
+        self._tokens_of = lru_cache(_CACHED)(self._split)
         self._lock = Lock()
 
     def __call__(self, text: str) -> Document:
@@ -63,7 +62,8 @@ class Tokeniser:
         places = offsets_of(np.fromiter(map(len, distinct), np.int64)[ids] + space)
         places = places[:-1] - places[stretches.offsets[stretches.owners]]
 
-        split = self._tokens_of(distinct)
+        with self._lock, self._rules.vocab.memory_zone():  # Or spaCy keeps each word for good.
+            split = list(map(self._tokens_of, distinct))
         words, starts, ends = list(zip(*chain.from_iterable(split), strict=True)) or [(), (), ()]
         vocabulary, word_ids = numbered(words)
         tokens = Ragged(np.arange(len(words)), offsets_of(list(map(len, split)))).take(ids)
@@ -76,46 +76,21 @@ class Tokeniser:
             lang=self.lang,
         )
 
-    def _tokens_of(self, stretches: list[str]) -> list[_Tokens]:
-        known = self._known if len(self._known) < _CACHED else {}
-        new = [stretch for stretch in stretches if stretch not in known]
-        cleaned, origins = zip(*map(_cleaned, new), strict=True) if new else ((), ())
-        for stretch, tokens, origin in zip(new, self._split(cleaned), origins, strict=True):
-            known[stretch] = (
-                tuple((word, origin[start][0], origin[end - 1][1]) for word, start, end in tokens)
-                if origin
-                else tokens
-            )
-        self._known = known
-        return list(map(known.__getitem__, stretches))
+    def _split(self, stretch: str) -> tuple[_Token, ...]:
+        text, starts, ends = _cleaned(stretch)
+        tokens, first = [], 0
+        for word in self._words(text):
+            tokens.append((word, starts[first], ends[first + len(word) - 1]))
+            first += len(word)
+        return tuple(tokens)
 
-    def _split(self, stretches: Sequence[str]) -> list[_Tokens]:
-        """One call of spaCy serves all that need its rules. No rule reaches over a line's end."""
-        words: list[list[str]] = [[] for _ in stretches]
-        lines = {}
-        for number, stretch in enumerate(stretches):
-            word = stretch.removesuffix(",")  # Most stretches are one word, perhaps with a comma.
-            if stretch in self._exceptions or word in self._exceptions:
-                lines[number] = stretch
-            elif word.isalpha() or not 0 < len(stretch) <= _LONGEST_WORD:
-                words[number] = list(filter(None, [word, stretch[len(word) :]]))
-            else:
-                lines[number] = set_apart(stretch, self.stop_words)
-        text, firsts = "\n".join(lines.values()), offsets_of([len(x) + 1 for x in lines.values()])
-        with self._lock, self._rules.vocab.memory_zone():  # Or spaCy keeps each word for good.
-            places = self._rules(text).to_array(["IDX", "LENGTH"]).astype(np.int64)
-        owners = np.array(list(lines), np.int64)[np.searchsorted(firsts, places[:, 0], "right") - 1]
-        for owner, (start, length) in zip(owners.tolist(), places.tolist(), strict=True):
-            if text[start] != "\n":
-                words[owner].append(text[start : start + length])
-        return list(map(_with_offsets, words))
-
-
-def _with_offsets(words: list[str]) -> _Tokens:
-    if len(words) == 1:
-        return ((words[0], 0, len(words[0])),)
-    bounds = pairwise(accumulate(map(len, words), initial=0))
-    return tuple((word, start, end) for word, (start, end) in zip(words, bounds, strict=True))
+    def _words(self, text: str) -> list[str]:
+        word = text.removesuffix(",")  # Most stretches are one word, perhaps with a comma.
+        if text not in self._exceptions and word not in self._exceptions:
+            if word.isalpha() or not 0 < len(text) <= _LONGEST_WORD:
+                return list(filter(None, [word, text[len(word) :]]))
+            text = set_apart(text, stop_words(self.lang))
+        return [each for token in self._rules(text) if (each := token.text)[0] != "\n"]
 
 
 def _between_spaces(text: str) -> list[str]:
@@ -123,19 +98,18 @@ def _between_spaces(text: str) -> list[str]:
     return (text if text.isprintable() else _SPACE.sub(" ", text)).split(" ")
 
 
-def _cleaned(stretch: str) -> tuple[str, list[Span] | None]:
-    """The stretch as a reader sees it and, if its characters moved, where each was written."""
+def _cleaned(stretch: str) -> tuple[str, Sequence[int], Sequence[int]]:
+    """The stretch as a reader sees it, and where each of its characters starts and ends."""
     if stretch.isspace():
-        return "", None
-    if stretch.isascii() and "`" not in stretch:
-        return stretch, None
+        return "", (), ()
     stretch = plain_apostrophes(without_surrogates(stretch))
     is_composed = not any(map(unicodedata.combining, stretch))
     if is_composed and unicodedata.is_normalized("NFC", stretch) and _INVISIBLE.isdisjoint(stretch):
-        return clean(stretch), None
+        return clean(stretch), range(len(stretch)), range(1, len(stretch) + 1)
     letters = _letters(stretch)
-    origin = [(start, end) for letter, start, end in letters for _ in letter]
-    return "".join(letter for letter, _, _ in letters), origin
+    starts = [start for letter, start, _ in letters for _ in letter]
+    ends = [end for letter, _, end in letters for _ in letter]
+    return "".join(letter for letter, _, _ in letters), starts, ends
 
 
 def without_surrogates(text: str) -> str:
@@ -143,9 +117,9 @@ def without_surrogates(text: str) -> str:
     return _SURROGATE.sub("\ufffd", text)
 
 
-def _letters(stretch: str) -> list[tuple[str, int, int]]:
+def _letters(stretch: str) -> list[_Token]:
     """Each visible character, composed with its combining marks, and its offsets."""
-    letters: list[tuple[str, int, int]] = []
+    letters: list[_Token] = []
     for index, character in enumerate(stretch):
         is_mark = unicodedata.combining(character) or character == SAME_LETTER
         if letters and is_mark and index - letters[-1][1] <= _MOST_MARKS:

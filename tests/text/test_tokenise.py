@@ -109,7 +109,7 @@ def test_a_tokeniser_forgets_words(monkeypatch):
     before = len(ours._rules.vocab.strings)
     for n in range(300):
         assert ours(f"weil (Nr{n}),").words == ["weil", "(", f"Nr{n}", ")", ","]
-    assert len(ours._known) <= 102
+    assert ours._tokens_of.cache_info().currsize == 100
     assert len(ours._rules.vocab.strings) == before
 
 

@@ -14,7 +14,7 @@ class Candidate:
         self.tokens = tokens
         self.form = form
         self.kind = kind
-        self.sentence = document.sentences[document.sentence_of[tokens[0]]]
+        self.sentence = document.sentence_at(tokens[0])
         self.top = top_of(document.parse, tokens) if document.parse else tokens[0]
 
     def at(self, values: list[str], token: int) -> str:

@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from functools import cache
 
 from discproj_spark.models.linear.candidate import Candidate
-from discproj_spark.text.document import SENTENCE_ENDS, Parse
+from discproj_spark.text.document import Parse
 from discproj_spark.text.punctuation import CLAUSE_ENDS, position
+from discproj_spark.text.sentences import SENTENCE_ENDS
 from discproj_spark.text.trees import SUBJECT_LABELS, VERBAL
 
 _BREAKS = CLAUSE_ENDS | SENTENCE_ENDS | {")"}
