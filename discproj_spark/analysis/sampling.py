@@ -1,5 +1,6 @@
 """A stratified random sample of tagged connectives, as a table to check in a spreadsheet."""
 
+import json
 import logging
 from collections import Counter
 from collections.abc import Mapping
@@ -12,26 +13,20 @@ from discproj_spark.analysis.concordance import CONTEXT, Occurrence
 from discproj_spark.analysis.estimation import Z
 from discproj_spark.analysis.run import Result, Row, Run
 from discproj_spark.analysis.scope import ROWS, Scope, direction, language, row_id
-from discproj_spark.correspondence.status import Status
 from discproj_spark.errors import InputError
 from discproj_spark.formats.spreadsheet import NOT_IN_XML
+from discproj_spark.resources import resource
 
 COLUMNS = [
     "id", "language", "connective", "status", "counterpart", "verdict", "correction", *CONTEXT,
     "source_previous", "source_next", "target_previous", "target_next", "sense", "drawn_from",
 ]  # fmt: skip
 MAX_ROWS = 100_000
-DOUBT = {
-    Status.LINKED: 0.1,
-    Status.KNOWN: 0.35,
-    Status.OTHER_WORDING: 0.21,
-    Status.NONE: 0.36,
-    Status.UNRESOLVED: 0.5,
-    Status.SUSPECT: 0.5,
-}
-"""The standard deviation of "has no counterpart" in each status, from model-labelled rows.
+DEVIATIONS_FILE = resource("status_deviations.json")
+DEVIATIONS: dict[str, float] = json.loads(DEVIATIONS_FILE.read_bytes())
+"""The standard deviation of "has no counterpart" in each status. It biases no estimate.
 
-`benchmarks/correspondences.py` prints these. They steer the sample, and bias no estimate.
+`recipes/correspondences.py` estimates it from model-labelled rows.
 """
 Stratum = tuple[str, str]
 """A side and a status."""
@@ -52,7 +47,7 @@ def allocate(sizes: Mapping[Stratum, int], rows: int) -> Counter[Stratum]:
 def _weights(sizes: Mapping[Stratum, int]) -> dict[Stratum, float]:
     """Each stratum's share of its side, times its doubt."""
     totals = {side: sum(n for (each, _), n in sizes.items() if each == side) for side, _ in sizes}
-    return {key: size / totals[key[0]] * DOUBT[Status(key[1])] for key, size in sizes.items()}
+    return {key: size / totals[key[0]] * DEVIATIONS[key[1]] for key, size in sizes.items()}
 
 
 def sample(

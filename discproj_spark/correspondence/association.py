@@ -1,13 +1,11 @@
 """Which words translate each connective in the corpus as a whole."""
 
-from collections import Counter
 from collections.abc import Mapping
 from math import sqrt
 
-import numpy as np
+import pyarrow as pa
 
 from discproj_spark.projection.aligned import CONFIDENT, Aligned
-from discproj_spark.text.ragged import Strings
 
 ANY = ""
 """As a form or a word, this marks the other one's total."""
@@ -18,20 +16,22 @@ Associations = dict[tuple[str, str], float]
 """By a connective's form and a word of the other language. `ANY` has each word's greatest."""
 
 
-def target_norms(pairs: Aligned) -> Strings:
-    """Each target token's normalised spelling."""
-    return np.array(pairs.target.norms, object)[pairs.target.words.values]
-
-
-def link_counts(pairs: Aligned) -> Counter[tuple[str, str]]:
-    """How often a tagged form is confidently linked to each word, and the totals of both."""
-    candidates, links, norms = pairs.candidates, pairs.candidate_links, target_norms(pairs)
+def link_counts(pairs: Aligned) -> pa.Table:
+    """How many `times` a tagged `form` is confidently linked to a `word`, and both totals."""
+    candidates, links = pairs.candidates, pairs.candidate_links
     links = links.where(candidates.accepted[links.sources] & (links.posteriors >= CONFIDENT))
-    once = set(zip(links.sources.tolist(), norms[links.targets], strict=True))
-    counts = Counter((candidates.forms[number], word) for number, word in once)
-    counts.update((form, ANY) for form in candidates.forms[candidates.accepted])
-    counts.update({(ANY, word): n for word, n in Counter(norms[~pairs.marks]).items()})
-    return counts
+    forms = pa.array(candidates.forms, pa.string())
+    words = pa.array(pairs.target.norms, pa.string()).take(pairs.target.words.values)
+    linked = {"form": forms.take(links.sources), "word": words.take(links.targets)}
+    once = pa.table(linked | {"n": links.sources}).group_by(["n", *linked]).aggregate([])
+    tagged, seen = forms.filter(candidates.accepted), words.filter(~pairs.marks)
+    events = [
+        once.drop_columns("n"),
+        pa.table({"form": tagged, "word": pa.repeat(ANY, len(tagged))}),
+        pa.table({"form": pa.repeat(ANY, len(seen)), "word": seen}),
+    ]
+    counts = pa.concat_tables(events).group_by(list(linked)).aggregate([([], "count_all")])
+    return counts.rename_columns({"count_all": "times"})
 
 
 def associations(counts: Mapping[tuple[str, str], int]) -> Associations:

@@ -1,5 +1,6 @@
 """Matching the connectives of each sentence pair with each other, a batch at a time."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -7,19 +8,21 @@ import numpy as np
 from discproj_spark.correspondence.association import USUAL
 from discproj_spark.correspondence.settings import MatchSettings
 from discproj_spark.correspondence.status import Status
-from discproj_spark.correspondence.unmatched import Unmatched
-from discproj_spark.correspondence.view import SURE, View
+from discproj_spark.correspondence.unmatched import judge_unmatched
+from discproj_spark.correspondence.view import View
 from discproj_spark.projection.aligned import CONFIDENT, Aligned, join
 from discproj_spark.text.ragged import Bools, Floats, Ints, Ragged, Strings
 from discproj_spark.text.senses import at_level
 
+_SURE = 0.5
+"""A link with this posterior needs little support from the rest of the corpus."""
 _CERTAIN = 0.75
 """Two connectives with this probability can be matched though the corpus does not tie them."""
 _PLAUSIBLE = 0.2
 """A rejected candidate with this probability may well be a connective."""
 
 
-class Half(NamedTuple):
+class Counterparts(NamedTuple):
     """What answers to each candidate of one side."""
 
     statuses: Strings
@@ -30,25 +33,22 @@ class Half(NamedTuple):
     """With `other wording`, the tokens across. A last, empty list answers for the number -1."""
 
 
-def correspond(source: View, target: View, settings: MatchSettings) -> tuple[Half, Half]:
-    """Match the connectives, and then look for other wording for those that are left."""
-    linked_shares = np.minimum(_linked_share(source.side), _linked_share(target.side))
-    suspect = linked_shares < settings.min_linked
+def correspond(source: View, target: View, settings: MatchSettings) -> list[Counterparts]:
+    """Match the connectives, then look for other wording. Gives the source's, then the target's."""
+    suspect = np.minimum(*map(_linked_share, (source.side, target.side))) < settings.min_linked
     english, other, is_linked = _matches(source, target, suspect, settings)
-
-    def half(view: View, matched: Ints, across: Ints) -> Half:
-        size = len(view.side.candidates)
-        left = np.setdiff1d(np.flatnonzero(view.side.candidates.accepted), matched)
-        unmatched = Unmatched(view, left, view.across.covered(across), settings)
+    found = []
+    for view, matched, across in (source, english, other), (target, other, english):
+        size, accepted = len(view.side.candidates), view.side.candidates.accepted
         statuses, partners = np.full(size, "", object), np.full(size, -1)
-        partners[matched] = across
+        statuses[accepted] = Status.SUSPECT.value
         statuses[matched] = np.where(is_linked, Status.LINKED, Status.KNOWN)
-        statuses[left] = unmatched.statuses()
-        statuses[left[suspect[view.side.rows[left]]]] = Status.SUSPECT.value
-        words = unmatched.wording(statuses[left] == Status.OTHER_WORDING)
-        return Half(statuses, partners, Ragged.grouped(words.values, left[words.owners], size + 1))
-
-    return half(source, english, other), half(target, other, english)
+        partners[matched] = across
+        left = np.flatnonzero(accepted & (partners < 0) & ~suspect[view.side.rows])
+        statuses[left], words = judge_unmatched(view, left, view.across.covered(across), settings)
+        wording = Ragged.grouped(words.values, left[words.owners], size + 1)
+        found.append(Counterparts(statuses, partners, wording))
+    return found
 
 
 def _linked_share(side: Aligned) -> Floats:
@@ -102,7 +102,8 @@ def _matches(
 
 
 def _classes(side: Aligned) -> Strings:
-    return np.array([at_level(sense or "", 1) for sense in side.candidates.senses], object)
+    class_of = cache(lambda sense: at_level(sense or "", 1))
+    return np.fromiter(map(class_of, side.candidates.senses), object)
 
 
 def _is_usable(side: Aligned) -> Bools:
@@ -113,4 +114,4 @@ def _is_usable(side: Aligned) -> Bools:
 
 def _is_free(side: Aligned) -> Bools:
     """A rejected candidate that surely translates some other word has another use here."""
-    return side.candidates.accepted | (side.candidates.tokens.count(side.strength >= SURE) == 0)
+    return side.candidates.accepted | (side.candidates.tokens.count(side.strength >= _SURE) == 0)

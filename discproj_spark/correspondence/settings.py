@@ -18,5 +18,5 @@ class MatchSettings(Settings):
     """A pair is suspect if a smaller share of either side's words has a confident link."""
     min_probability: float = Field(default=0.85, ge=0, le=1)
     """A tagged word needs this probability, or a candidate across that bears it out, to count."""
-    min_confidence: float = Field(default=0.75, ge=0, le=1)
-    """How likely `no counterpart` must be to be right. Lower values leave less `unresolved`."""
+    min_confidence: float = Field(default=0.8, ge=0, le=1)
+    """The confidence that `no counterpart` needs. Lower values leave less `unresolved`."""

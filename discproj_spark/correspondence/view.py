@@ -1,16 +1,14 @@
 """A batch of pairs as one side sees it: the evidence that a word across answers to a connective."""
 
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from discproj_spark.correspondence.association import Associations, target_norms
+from discproj_spark.correspondence.association import ANY, Associations
 from discproj_spark.correspondence.places import places
 from discproj_spark.projection.aligned import Aligned, join, maxima
 from discproj_spark.text.ragged import Bools, Floats, Ints
-
-SURE = 0.5
-"""A link with this posterior needs little support from the rest of the corpus."""
 
 
 class Ties(NamedTuple):
@@ -29,7 +27,10 @@ class View:
 
     def __init__(self, side: Aligned, across: Aligned, associations: Associations) -> None:
         self.side, self.across, self.associations = side, across, associations
-        self.words = target_norms(side)
+        norms, ids = side.target.norms, side.target.words.values
+        self._words = np.array(norms, object)[ids]
+        self.cues = np.array([associations.get((ANY, word), 0.0) for word in norms])[ids]
+        """For each token across, its word's greatest association with any connective."""
         self._clause, *self._gaps = places(side, across)
 
     def ties(self, candidates: Ints, tokens: Ints) -> Ties:
@@ -37,10 +38,10 @@ class View:
         links = self.side.candidate_links
         asked, link = join(tokens, links.targets)
         joins = links.sources[link] == candidates[asked]
-        keys = zip(self.side.candidates.forms[candidates], self.words[tokens], strict=True)
+        keys = zip(self.side.candidates.forms[candidates], self._words[tokens], strict=True)
         return Ties(
             maxima(links.posteriors[link[joins]], asked[joins], len(tokens)),
-            np.array([self.associations.get(key, 0.0) for key in keys]),
+            np.fromiter(map(self.associations.get, keys, repeat(0.0)), float),
             self._clause.distance(candidates, tokens),
             np.minimum(*(gap.distance(candidates, tokens) for gap in self._gaps)) == 0,
         )

@@ -41,7 +41,7 @@ def count_links(
     return summed.toArrow().sort_by([(name, "ascending") for name in schema.names])
 
 
-@stage(writes=["correspondences"], settings=["lang", "match"], version=8)
+@stage(writes=["correspondences"], settings=["lang", "match"], version=9)
 def match(
     job: Job,
     pairs: Input,
@@ -66,16 +66,17 @@ def both_ways(
 ) -> tuple[Aligned, Aligned]:
     """A shard's pairs from English to the target language, and back."""
     english = aligned_of(tokens, source, alignments)
-    return english, english.reversed(verdicts_of(target, english.target))
+    back = english.reversed(verdicts_of(target, english.target))
+    back.is_word, back.marks = ~english.marks, ~english.is_word  # Slow to work out twice.
+    return english, back
 
 
 def counted_links(*shard: pa.Table) -> pa.Table:
     """A shard's part of `link_counts`."""
-    return tables()["link_counts"].conformed(
-        {"is_english": is_english, "form": form, "word": word, "times": times}
-        for is_english, side in zip((True, False), both_ways(*shard), strict=True)
-        for (form, word), times in link_counts(side).items()
-    )
+    english, target = map(link_counts, both_ways(*shard))
+    counts = pa.concat_tables([english, target])
+    is_english = np.arange(len(counts)) < len(english)
+    return tables()["link_counts"].conformed(counts.append_column("is_english", [is_english]))
 
 
 def known_translations(counts: pa.Table) -> list[Associations]:
@@ -112,8 +113,8 @@ def matched(
     columns["side"], columns["shift"] = [side for side, _ in named], [shift for _, shift in named]
 
     words, spans = [], []
-    for aligned, half, chosen in (english, ours, sources), (target, theirs, targets):
-        batch, phrases = aligned.target, half.wording.take(chosen)
+    for aligned, found, chosen in (english, ours, sources), (target, theirs, targets):
+        batch, phrases = aligned.target, found.wording.take(chosen)
         words.append(spellings(batch, phrases).column())
         spans.append(pc.if_else(phrases.lengths > 0, span_column(batch, phrases), None))
     columns["counterpart_pair_id"] = pa.nulls(len(pairs), pa.string())

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from discproj_spark.analysis.run import Run
-from discproj_spark.analysis.sampling import allocate
+from discproj_spark.analysis.sampling import DEVIATIONS, allocate
 from discproj_spark.analysis.shifts import shifts
 from discproj_spark.formats.tables import read_table
 
@@ -19,6 +19,13 @@ KINDS = [
     ("de", "no counterpart", ["target"], 5),
 ]
 WORDS = {"source": "but", "target": "aber"}
+
+
+@pytest.fixture(autouse=True)
+def deviations(monkeypatch):
+    """The allocations below are worked out for these, whatever the shipped ones are."""
+    for status, deviation in {"linked": 0.1, "no counterpart": 0.36, "unresolved": 0.5}.items():
+        monkeypatch.setitem(DEVIATIONS, status, deviation)
 
 
 @pytest.fixture(scope="module")

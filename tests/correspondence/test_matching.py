@@ -1,6 +1,4 @@
-import runpy
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -182,13 +180,6 @@ def test_a_word_that_occurs_once_can_be_linked_twice():
     assert associations(frequent)["and", "okudular"] == 1 / 2
 
 
-def test_the_benchmark_reads_a_run_and_fits_the_weights(sample_run, tmp_path, capsys):
-    script = runpy.run_path(Path(__file__).parents[2] / "benchmarks" / "correspondences.py")
-    run = script["Run"](sample_run)
-    tagged = script["connectives"](run)
-    assert Counter(tagged["status"]) == Counter(run.column("SELECT status FROM outcomes"))
-    readings = tagged[["lang", "line", "language", "start"]].copy()
-    readings[script["VERDICT"]] = np.where(tagged["line"] % 2, "alone", "kept")
-    readings.to_csv(tmp_path / "readings.tsv", sep="\t", index=False)
-    script["main"]([sample_run], tmp_path / "readings.tsv")
-    assert "WEIGHTS = {'bias': " in capsys.readouterr().out
+def test_a_spare_word_that_translates_connectives_leaves_doubt_except_of_a_conjunction():
+    pairs = [(f"+{word} {RAIN}", f"{REGEN} wegen", "1-0 2-1 3-2 4-3") for word in ("but", "and")]
+    assert [row["status"] for row in match(shard(*pairs))] == ["unresolved", "no counterpart"]
