@@ -3,9 +3,8 @@
 import os
 import sys
 from contextlib import redirect_stdout
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from typer import Option
 
@@ -13,25 +12,8 @@ from discproj_spark.cli.output import new_folder, open_output
 from discproj_spark.cli.tag_options import TagOptions, with_tag_options
 from discproj_spark.errors import InputError
 
-
-class Format(StrEnum):
-    JSONL = "jsonl"
-    CSV = "csv"
-    PARQUET = "parquet"
-    CONLLU = "conllu"
-    DISRPT = "disrpt"
-    TEXT = "text"
-    HTML = "html"
-    BRAT = "brat"
-
-
-class CountFormat(StrEnum):
-    TSV = "tsv"
-    CSV = "csv"
-    JSONL = "jsonl"
-    TABLE = "table"
-
-
+Format = Literal["jsonl", "csv", "parquet", "conllu", "disrpt", "text", "html", "brat"]
+CountFormat = Literal["tsv", "csv", "jsonl", "table"]
 Output = Annotated[Path | None, Option(metavar="PATH", help="[default: standard output]")]
 
 
@@ -45,33 +27,32 @@ def tag(
     output: Output = None,
 ) -> None:
     """Find the connectives of texts, with their senses and arguments."""
-    from discproj_spark.formats.annotated import brat, page, records, writers
+    from discproj_spark.formats.annotated import brat, conllu_writer, page, writers
 
-    if not format:
-        format = Format(_format(output, Format, "text" if sys.stdout.isatty() else "jsonl"))
-    if format == Format.PARQUET and not output and sys.stdout.isatty():
+    name = format or _format(output, Format, "text", "jsonl")
+    if name == "parquet" and not output and sys.stdout.isatty():
         raise InputError("Parquet is not for a terminal. Name a file with --output.")
     several = len(options.names) > 1
-    texts = options.tagged_texts(as_conllu=format in (Format.CONLLU, Format.DISRPT))
-    if format == Format.BRAT:
+    texts = options.tagged_texts(as_conllu=name in ("conllu", "disrpt"))
+    if name == "brat":
         with new_folder(output) as folder:
             brat.write_brat(texts, folder, options.names)
         return
-    with open_output(output, options.names, for_eyes=format == Format.TEXT) as file:
-        match format:
-            case Format.JSONL:
-                file.writelines(records.json_lines(texts))
-            case Format.CSV:
-                file.writelines(records.csv_lines(texts, options.keys))
-            case Format.PARQUET:
-                records.write_parquet(texts, options.keys, file.buffer)
-            case Format.HTML:
+    with open_output(output, options.names, for_eyes=name == "text") as file:
+        match name:
+            case "jsonl":
+                file.writelines(writers.json_lines(texts))
+            case "csv":
+                file.writelines(writers.csv_lines(texts, options.keys))
+            case "parquet":
+                writers.write_parquet(texts, options.keys, file.buffer)
+            case "html":
                 file.writelines(page.page(texts))
-            case Format.TEXT:
+            case "text":
                 colour = file.isatty() and not os.environ.get("NO_COLOR")
                 file.writelines(writers.highlighted(texts, colour=colour, headings=several))
-            case Format.CONLLU | Format.DISRPT:
-                file.writelines(writers.conllu(texts, disrpt=format == "disrpt", several=several))
+            case _:
+                file.writelines(conllu_writer.conllu(texts, name == "disrpt", several))
 
 
 @with_tag_options
@@ -93,20 +74,21 @@ def count(
     from discproj_spark.tagging.counts import count_columns, count_rows
 
     options.no_arguments = True
-    layout = format or _format(output, CountFormat, "table" if sys.stdout.isatty() else "tsv")
+    layout = format or _format(output, CountFormat, "table", "tsv")
     rows = (
         (text.name, *text.row.values(), *row)
         for text in options.tagged_texts()
-        for row in count_rows((b for each in text.passages for b in each.blocks), text.headword, by)
+        for row in count_rows((each.block for each in text.passages), text.headword, by)
     )
     opened = open_output(output, options.names, for_eyes=layout == "table")
     with opened as file, redirect_stdout(file):
         write_rows(Result([*options.keys, *count_columns(by)], rows), layout)
 
 
-def _format(output: Path | None, formats: type[StrEnum], default: str) -> str:
-    """The format that the suffix of `output` names."""
-    name = output.suffix[1:].lower() if output else default
-    if name not in list(formats):
+def _format(output: Path | None, formats: object, for_terminal: str, for_pipe: str) -> str:
+    """The one of a `Literal`'s formats that the suffix of `output` names."""
+    if not output:
+        return for_terminal if sys.stdout.isatty() else for_pipe
+    if (name := output.suffix[1:].lower()) not in get_args(formats):
         raise InputError(f"{output} names no format. End it in .jsonl or .csv, or give --format.")
     return name

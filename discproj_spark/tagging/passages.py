@@ -1,17 +1,19 @@
 """Tagging files, lines and cells in bounded memory, each with the tagger that is chosen for it."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, groupby, pairwise
+from itertools import chain, islice, pairwise
 from operator import attrgetter
 
-from discproj_spark.formats.annotated.conllu import Sentence, SentenceReader, Word
-from discproj_spark.formats.annotated.conllu_of_text import SentenceMaker
+from discproj_spark.formats.annotated.conllu import Line, conllu_documents
+from discproj_spark.formats.annotated.conllu_writer import LineMaker
 from discproj_spark.formats.annotated.passages import Passage, TaggedText
 from discproj_spark.formats.annotated.rows import TextRow
 from discproj_spark.formats.annotated.texts import Text
 from discproj_spark.tagging.text_tagger import ConnectiveTagger, text_batches
-from discproj_spark.text.blocks import BLOCK, Block
+from discproj_spark.text.blocks import Block
+from discproj_spark.text.document import Document
 
 ChooseTaggers = Callable[[str, Sequence[str]], Sequence[ConnectiveTagger]]
 """From a file's name and some of its texts, a tagger for each text.
@@ -20,17 +22,23 @@ The texts are a batch of lines or cells, or the start of the file or of one docu
 They may be empty. Equal taggers must be one object, so that their texts share a batch.
 """
 
+_FIRST_LINES = 2000
+
 
 def tag_file(choose: ChooseTaggers, file: Text, *, as_conllu: bool) -> Iterator[TaggedText]:
-    """The file as one text, or each document of CoNLL-U."""
-    if file.is_conllu:
-        yield from _conllu_documents(choose, file)
+    """The file as one text, or each document of CoNLL-U, whose own parses play no part."""
+    if not file.is_conllu:
+        first = next(file.chunks, "")
+        (tagger,) = choose(file.name, [first])
+        blocks = tagger.blocks(chain([first], file.chunks))
+        passages = _as_conllu(tagger, blocks, file.name) if as_conllu else map(Passage, blocks)
+        yield TaggedText(file.name, tagger.model.lang, tagger.model.headword, passages)
         return
-    first = next(file.chunks, "")
-    (tagger,) = choose(file.name, [first])
-    blocks = tagger.blocks(chain([first], file.chunks))
-    passages = _with_sentences(tagger, blocks, file.name) if as_conllu else map(_passage, blocks)
-    yield TaggedText(file.name, tagger.model.lang, tagger.model.headword, passages)
+    for name, lines in conllu_documents(file):
+        head = list(islice(lines, _FIRST_LINES))
+        (tagger,) = choose(file.name, ["".join(line.text for line in head)])
+        passages = _from_conllu(tagger, chain(head, lines))
+        yield TaggedText(file.name, tagger.model.lang, tagger.model.headword, passages, newdoc=name)
 
 
 def tag_rows(
@@ -45,76 +53,39 @@ def tag_rows(
         tagged = {t: t.blocks_of_each(own, attrgetter("text")) for t, own in rows_of.items()}
         for tagger in taggers:
             row, blocks = next(tagged[tagger])
-            passages = (
-                _with_sentences(tagger, blocks, f"{name}-{row.number}")
-                if as_conllu
-                else map(_passage, blocks)
-            )
+            newdoc = f"{name}-{row.number}"
+            passages = _as_conllu(tagger, blocks, newdoc) if as_conllu else map(Passage, blocks)
             yield TaggedText(name, tagger.model.lang, tagger.model.headword, passages, row.keys)
 
 
-def _passage(block: Block) -> Passage:
-    context, text = block.text[: block.start], block.text[block.start :]
-    return Passage(block.offset + block.start, text, context, [block])
-
-
-def _with_sentences(
-    tagger: ConnectiveTagger, blocks: Iterable[Block], name: str
-) -> Iterator[Passage]:
-    """The passages of plain text, with its sentences as CoNLL-U."""
+def _as_conllu(tagger: ConnectiveTagger, blocks: Iterable[Block], name: str) -> Iterator[Passage]:
+    """The passages of plain text, with the lines that are made of each."""
     parser = tagger.analyser.parser or tagger.argument_parser
-    maker = SentenceMaker(name, tagger.model.lang, is_ud=bool(parser and parser.has_ud_labels))
-    earlier: list[Word] = []
+    maker = LineMaker(name, tagger.model.lang, is_ud=bool(parser and parser.has_ud_labels))
+    lines: list[Line] = []
     for block, following in pairwise(chain(blocks, [None])):
         assert block
         document = tagger.in_full(block)
         if not following and not block.text[-1:].isspace():  # UD has no SpaceAfter=No at the end.
             document = replace(document, text=document.text + " ")
-        sentences = maker.sentences(document, block.offset, block.start)
-        words = [word for sentence in sentences for word in sentence.words]
-        yield replace(_passage(block), sentences=sentences, words=earlier + words)
-        earlier = words or earlier
+        before, lines = lines, list(maker.lines(document, block.offset, block.start))
+        yield Passage(block, lines, [line for line in before + lines if line.number])
 
 
-def _conllu_documents(choose: ChooseTaggers, file: Text) -> Iterator[TaggedText]:
-    """The running text of CoNLL-U is tagged, so its own parses play no part."""
-    read = SentenceReader(file.name).sentences(file.chunks)
-    for _, sentences in groupby(read, key=attrgetter("document")):
-        groups = _block_sized(sentences)
-        first = next(groups)
-        (tagger,) = choose(file.name, [_running_text(first)])
-        passages = (
-            _conllu_passage(tagger, before[-1:], group)
-            for before, group in pairwise(chain([[], first], groups))
-        )
-        model = tagger.model
-        yield TaggedText(file.name, model.lang, model.headword, passages, newdoc=first[0].name)
+def _from_conllu(tagger: ConnectiveTagger, document: Iterable[Line]) -> Iterator[Passage]:
+    """The passages of a document's running text, with the lines that each stands for."""
+    waiting: deque[Line] = deque()
 
+    def chunks() -> Iterator[str]:
+        for line in document:
+            waiting.append(line)
+            yield line.text
 
-def _conllu_passage(
-    tagger: ConnectiveTagger, before: list[Sentence], sentences: list[Sentence]
-) -> Passage:
-    context, text, start = _running_text(before), _running_text(sentences), sentences[0].start
-    blocks = []
-    for block in tagger.blocks([context + text]):
-        offset = start - len(context) + block.offset
-        moved = block._replace(offset=offset, start=max(block.start, start - offset))
-        blocks.append(moved.with_new(block.connectives))
-    words = [word for sentence in before + sentences for word in sentence.words]
-    return Passage(start, text, context, blocks, sentences, words, from_conllu=True)
-
-
-def _running_text(sentences: Iterable[Sentence]) -> str:
-    return "".join(sentence.text for sentence in sentences)
-
-
-def _block_sized(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
-    group, size = [], 0
-    for sentence in sentences:
-        group.append(sentence)
-        size += max(len(sentence.text), len(sentence.lines))
-        if size > 0.9 * BLOCK:
-            yield group
-            group, size = [], 0
-    if group:
-        yield group
+    lines: list[Line] = []
+    for block in tagger.blocks(chunks()):
+        before, lines = lines, []
+        while waiting and waiting[0].span[0] < block.offset + len(block.text):
+            lines.append(waiting.popleft())
+        yield Passage(block, lines, [line for line in before + lines if line.number])
+    if waiting:  # The document has only comments.
+        yield Passage(Block(0, "", Document("", [], [], [])), waiting)

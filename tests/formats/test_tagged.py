@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from discproj_spark.errors import InputError
-from discproj_spark.formats.annotated import records, writers
+from discproj_spark.formats.annotated import conllu_writer, writers
 from discproj_spark.formats.annotated.gold import read_gold
 from discproj_spark.formats.annotated.rows import TextRow
 from discproj_spark.formats.annotated.texts import list_texts, open_text
@@ -42,10 +42,10 @@ def output(path, format, model=MODEL, several=False, colour=False):
     tagger = ConnectiveTagger.of(model)
     texts = tag_file(lambda *_: [tagger], open_text(str(path)), as_conllu=format != "jsonl")
     if format == "jsonl":
-        return "".join(records.json_lines(texts))
+        return "".join(writers.json_lines(texts))
     if format == "text":
         return "".join(writers.highlighted(texts, colour=colour, headings=several))
-    return "".join(writers.conllu(texts, disrpt=format == "disrpt", several=several))
+    return "".join(conllu_writer.conllu(texts, disrpt=format == "disrpt", several=several))
 
 
 pieces = st.sampled_from(
@@ -179,7 +179,7 @@ def test_each_row_gets_its_own_tagger_and_keeps_its_place():
     def choose(name, texts):
         return [english if text.startswith("We") else german for text in texts]
 
-    found = map(json.loads, records.json_lines(tag_rows(choose, rows, "a", as_conllu=False)))
+    found = map(json.loads, writers.json_lines(tag_rows(choose, rows, "a", as_conllu=False)))
     assert [(each["row"], each["text"], each["lang"]) for each in found] == [
         (1, "weil", "de"),
         (2, "because", "en"),

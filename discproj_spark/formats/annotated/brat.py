@@ -3,12 +3,13 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import count
 from pathlib import Path
 
 from discproj_spark.errors import InputError
 from discproj_spark.files.streams import plain_name, read_text
-from discproj_spark.formats.annotated.offsets import as_annotated, letters, place
+from discproj_spark.formats.annotated.offsets import as_annotated, covered, letters, place
 from discproj_spark.formats.annotated.passages import Passage, TaggedText
 from discproj_spark.text.connective import AnnotatedText, Annotation
 from discproj_spark.text.document import Span
@@ -28,6 +29,7 @@ def _type(sense: str) -> str:
     return re.sub(r"[^a-zA-Z0-9-]", "_", sense)
 
 
+_new_file = partial(open, mode="w", encoding="utf-8", errors="replace", newline="")
 _SENSES = {_type(sense): (sense,) for sense in SENSES} | {_NO_SENSE: ()}
 
 
@@ -38,15 +40,10 @@ def write_brat(texts: Iterable[TaggedText], folder: Path, inputs: Sequence[str])
     for text in texts:
         path, ids = _free_path(text, folder, root), count(1)
         path.parent.mkdir(parents=True, exist_ok=True)
-        with (
-            path.open("w", encoding="utf-8", errors="replace", newline="") as txt,
-            path.with_suffix(".ann").open(
-                "w", encoding="utf-8", errors="replace", newline=""
-            ) as ann,
-        ):
+        with _new_file(path) as txt, _new_file(path.with_suffix(".ann")) as ann:
             for passage in text.passages:
-                txt.write(passage.text)
-                for annotation in passage.annotations():
+                txt.write(passage.block.text[passage.block.start :])
+                for annotation in passage.block.annotations():
                     ann.writelines(_event(annotation, passage, next(ids), text.lang))
                     senses |= dict.fromkeys(annotation.senses)
     (folder / "annotation.conf").write_text(_annotation_conf(senses), encoding="utf-8")
@@ -79,7 +76,7 @@ def _text_bound(number: int, kind: str, spans: Iterable[Span], passage: Passage)
     """A fragment cannot hold a line break, so a span has one for each of its lines."""
     offsets, words = [], []
     for start, end in spans:
-        for line in passage.words_at([(start, end)]).splitlines(keepends=True):
+        for line in passage.text_at([(start, end)]).splitlines(keepends=True):
             if shown := line.strip():
                 first = start + line.index(shown)
                 offsets.append(f"{first} {first + len(shown)}")
@@ -105,7 +102,7 @@ def _visual_conf(senses: Iterable[str]) -> str:
     return f"[labels]\n{labels}[drawing]\n{drawing}"
 
 
-def read_brat(path: Path) -> AnnotatedText:
+def read_brat(path: Path) -> Iterator[AnnotatedText]:
     """An `.ann` file with the `.txt` beside it. A sense's span counts with or without an event."""
     if not (text_file := plain_name(path).with_suffix(".txt")).is_file():
         raise InputError(f"{path} has offsets but no text. Put {text_file.name} beside it.")
@@ -123,23 +120,22 @@ def read_brat(path: Path) -> AnnotatedText:
                 "Write a span as T1, a tab, TYPE START END, a tab, and its words."
             )
     text = as_annotated(read_text(text_file), [s for each in bounds.values() for s in each[2]])
-    for number, kind, spans, words in bounds.values():
-        covered = " ".join(text[start:end] for start, end in spans)
-        if not covered.strip() or letters(words or covered) != letters(covered):
+    places = {id: place(text, spans) for id, (_, _, spans, _) in bounds.items()}
+    annotations = []
+    for id, (number, kind, spans, words) in bounds.items():
+        at_spans = covered(text, spans)
+        if not at_spans.strip() or letters(words or at_spans) != letters(at_spans):
             raise InputError(
-                f"{path}, line {number}: the offsets point at {covered[:40]!r}, not at "
+                f"{path}, line {number}: the offsets point at {at_spans[:40]!r}, not at "
                 f"{(words or '')[:40]!r}. Correct them, and check that the text has not changed."
             )
-        if kind not in _SENSES and kind != _ARGUMENT:
+        if kind in _SENSES:
+            arg1, arg2 = (places.get(roles.get(id, {}).get(role), ()) for role in _ROLES)
+            annotations.append(Annotation(places[id], _SENSES[kind], arg1, arg2))
+        elif kind != _ARGUMENT:
             raise InputError(
                 f"{path}, line {number}: the type {kind} is no PDTB 3 sense. Use the types of the "
                 f"annotation.conf that `discproj tag` writes, or {_NO_SENSE} for no sense."
             )
-    places = {id: place(text, spans) for id, (_, _, spans, _) in bounds.items()}
-    annotations = []
-    for id, (_, kind, _, _) in bounds.items():
-        if kind != _ARGUMENT:
-            arg1, arg2 = (places.get(roles.get(id, {}).get(role), ()) for role in _ROLES)
-            annotations.append(Annotation(places[id], _SENSES[kind], arg1, arg2))
     lang = _LANG.search(saved)
-    return AnnotatedText(text_file.stem, text, annotations, lang[1] if lang else None)
+    yield AnnotatedText(text_file.stem, text, annotations, lang[1] if lang else None)

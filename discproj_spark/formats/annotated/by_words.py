@@ -6,10 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
 
-from discproj_spark.formats.annotated.offsets import GAP_MARK, cuts_word, letters
-from discproj_spark.text.document import Span
-
-Place = tuple[Span, ...]
+from discproj_spark.formats.annotated.offsets import GAP_MARK, Place, cuts_word, letters
 
 FARTHEST = 1000
 """The most characters between two parts of a phrase, or between a connective and an argument."""
@@ -46,6 +43,15 @@ class WordFinder:
             ]
         return places
 
+    def in_context(self, spans: Place) -> str:
+        """The place with some words on either side, as `connectives` takes it."""
+        text, start, end = self._text, spans[0][0], spans[-1][1]
+        gaps = (f"]{text[one[1] : other[0]]}[" for one, other in pairwise(spans))
+        parts = "".join(text[a:b] + next(gaps, "") for a, b in spans)
+        before = re.sub(r"^\S*\s", "", text[start - 20 : start]) if start > 20 else text[:start]
+        after = re.sub(r"\s\S*$", "", text[end : end + 20])
+        return " ".join(f"{before}[{parts}]{after}".split())
+
     def _unbroken(self, pieces: Sequence[str]) -> list[Place]:
         """Where the pieces together stand as whole words: the spans of every second piece."""
         folded, offsets = self._index
@@ -62,15 +68,15 @@ class WordFinder:
         return places
 
 
-def nearest(places: Sequence[Place], connective: Place, *, is_arg2: bool) -> tuple[int, Place]:
-    """Of the places of an argument's words, the one nearest to the connective, and how near.
+def nearest(places: Sequence[Place], connective: Place, argument: str) -> tuple[int, Place]:
+    """Of the places of the words of `arg1` or `arg2`, the nearest to the connective, and how near.
 
     Arg2 is expected after it, and Arg1 before. With no place, the distance is above `FARTHEST`.
     """
 
     def distance(place: Place) -> int:
         after, before = place[0][0] - connective[-1][1], connective[0][0] - place[-1][1]
-        is_wrong_side = before >= 0 if is_arg2 else after >= 0
+        is_wrong_side = before >= 0 if argument == "arg2" else after >= 0
         return max(after, before, 0) + (_WRONG_SIDE if is_wrong_side else 0)
 
     return min(((distance(place), place) for place in places), default=(FARTHEST + 1, ()))

@@ -1,125 +1,174 @@
-"""CoNLL-U sentences, kept line for line so that what we do not mark is written back unchanged."""
+"""Reading CoNLL-U, line for line so that it can be written back unchanged, and as gold."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
 
 from discproj_spark.errors import InputError
-from discproj_spark.files.streams import LONGEST_LINE
-from discproj_spark.text.document import Span
+from discproj_spark.files.streams import plain_name
+from discproj_spark.formats.annotated.offsets import Place
+from discproj_spark.formats.annotated.texts import Text, open_text
+from discproj_spark.text.bio import bio_spans
+from discproj_spark.text.connective import AnnotatedText, Annotation
+from discproj_spark.text.document import Span, overlapping, runs
+from discproj_spark.text.senses import known_sense
 
-LOOKS_LIKE = re.compile(r"\ufeff?(\s*#.*\n)*+\s*\d+(-\d+)?(\t[^\t\n]*){9}$", re.MULTILINE)
 ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n"}
 """How `SpacesAfter` and `SpacesBefore` write white space."""
 
-_MOST_LINES = 500_000  # DISRPT's .tok files have a whole document in one block.
-_RETURN = re.compile(r"\r\d+\t")  # A carriage return alone has ended a line.
-_NEWDOC = re.compile(r"#\s*newdoc(?:[ _]id\s*=(.*))?")
-_ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _UNESCAPES = {escape: space for space, escape in ESCAPES.items()} | {r"\p": "|", "\\\\": "\\"}
+_NEWDOC = re.compile(r"(?m)^\ufeff?#\s*newdoc(?:[ _]id\s*=(.*))?")
+_TOKEN = re.compile(r"\ufeff?([0-9]{1,9})(?:([-.])([0-9]{1,9}))?\t([^\t]+)(?:\t[^\t]*){8}")
+_RANGE = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 
 
-@dataclass(slots=True)
-class Word:
-    """A syntactic word. Those of a multiword token such as "zum" share its span."""
+class Line(NamedTuple):
+    """A line, or a run of comments. The words of a multiword token such as "zum" share a span."""
 
-    row: int
-    """Its index in the sentence's lines."""
-    number: int
-    """Its number in the document, from 1, as DISRPT counts."""
-    span: Span
-    """Where it stands in the document's running text."""
-    saved: Span
-    """Where its token's FORM stands in the file."""
-    misc: dict[str, str]
-
-
-@dataclass
-class Sentence:
-    """The lines up to and with a blank one, and the running text that they stand for."""
-
-    lines: list[str]
-    document: int = 0
-    """Counts the `# newdoc` comments up to here."""
-    name: str = ""
-    start: int = 0
+    saved: str
+    number: int = 0
+    """A word's number in its document, from 1, as DISRPT counts. Other lines have 0."""
+    span: Span = (0, 0)
+    """Where the latest token stands in the document's running text."""
+    form: Span = (0, 0)
+    """Where that token's FORM stands in the file."""
     text: str = ""
-    words: list[Word] = field(default_factory=list)
+    """What the line adds to the running text."""
+    newdoc: tuple[int, str] | None = None
+    """The line and the id of the latest `# newdoc`."""
 
 
-class SentenceReader:
-    """Reads the sentences of one file in order, and keeps count of offsets and word numbers."""
+def conllu_documents(file: Text) -> Iterator[tuple[str, Iterator[Line]]]:
+    """The id and the lines of each document. Read them before the next document."""
+    for newdoc, lines in groupby(_lines(file), key=lambda line: line.newdoc):
+        yield newdoc[1] if newdoc else "", lines
 
-    def __init__(self, file: str) -> None:
-        self._file = file
-        self._line = self._saved = self._document = self._offset = self._words = 0
-        self._name = ""
 
-    def sentences(self, chunks: Iterable[str]) -> Iterator[Sentence]:
-        """The sentences of a text that comes in pieces."""
-        lines: list[str] = []
-        rest = ""
-        for chunk in chunks:
-            *whole, rest = (rest + chunk).split("\n")
-            for line in whole:
-                lines.append(line + "\n")
-                if not line.strip():
-                    yield self._sentence(lines)
-                    lines = []
-            if len(rest) > LONGEST_LINE or len(lines) > _MOST_LINES or _RETURN.search(rest):
-                raise InputError(
-                    f"{self._file}, line {self._line + 1}: this sentence does not end. "
-                    "CoNLL-U has a word a line, a line feed after each, and a blank line after "
-                    "each sentence."
-                )
-        if lines := [*lines, rest] if rest else lines:
-            yield self._sentence(lines)
-
-    def _sentence(self, lines: list[str]) -> Sentence:
-        """The next sentence, from its lines with their ends."""
-        words, text = [], ""
-        token, last_part = ((0, 0), (0, 0)), 0
-        for row, saved in enumerate(lines):
-            line = saved.lstrip("\ufeff").rstrip("\r\n")
-            start, self._saved = self._saved, self._saved + len(saved)
-            self._line += 1
-            if newdoc := _NEWDOC.match(line):
-                self._document, self._name = self._document + 1, (newdoc[1] or "").strip()
-                self._offset = self._words = 0
-            elif re.match(r"#\s*newpar\b", line) and self._offset and not text:
-                text = "\n\n"
-            elif line.strip() and not line.startswith("#"):
-                number, form, misc = self._fields(line)
-                if number[2] == ".":
-                    continue
-                if int(number[1]) > last_part:
-                    text += _unescape(misc.get("SpacesBefore", ""))
-                    here, there = self._offset + len(text), start + saved.index("\t") + 1
-                    token = (here, here + len(form)), (there, there + len(form))
-                    text += form + _space_after(misc)
-                if number[2] == "-":
-                    last_part = int(number[3])
-                else:
-                    self._words += 1
-                    words.append(Word(row, self._words, *token, misc))
-        start, self._offset = self._offset, self._offset + len(text)
-        return Sentence(lines, self._document, self._name, start, text, words)
-
-    def _fields(self, line: str) -> tuple[re.Match[str], str, dict[str, str]]:
-        fields = line.split("\t")
-        if len(fields) != 10 or not (number := _ID.fullmatch(fields[0])) or not fields[1]:
+def _lines(file: Text) -> Iterator[Line]:
+    newdoc, span, form = None, (0, 0), (0, 0)
+    line_number, position, length, words, last_part = 1, 0, 0, 0, 0
+    for saved in _with_comments_joined(file):
+        text, number = "", 0
+        if token := _TOKEN.fullmatch(saved):
+            if token[2] != "." and int(token[1]) > last_part:
+                before, after = _spaces(_misc(saved))
+                text, start = before + token[4] + after, length + len(before)
+                span = (start, start + len(token[4]))
+                form = (position + token.start(4), position + token.end(4))
+            if token[2] == "-":
+                last_part = int(token[3])
+            elif not token[2]:
+                number = words = words + 1
+        elif not saved.strip("\ufeff").strip():
+            last_part = 0
+        elif not _is_comment(saved) or saved.endswith("\r"):
             raise InputError(
-                f"{self._file}, line {self._line}: expected CoNLL-U's ten columns, separated by "
-                f"tabs and starting with a number and a word, but found {line[:40]!r}."
+                f"{file.name}, line {line_number}: expected CoNLL-U's ten columns, separated by "
+                f"tabs, a word a line and a line feed after each, but found {saved[:40]!r}."
             )
-        pairs = (item.partition("=") for item in fields[9].strip().split("|"))
-        return number, fields[1], {key: value for key, _, value in pairs}
+        elif found := _NEWDOC.search(saved):
+            newdoc, span, length, words = (line_number, (found[1] or "").strip()), (0, 0), 0, 0
+        elif length and re.search(r"(?m)^#\s*newpar\b", saved):
+            text = "\n\n"
+        yield Line(saved, number, span, form, text, newdoc)
+        line_number += saved.count("\n")
+        position += len(saved)
+        length += len(text)
 
 
-def _space_after(misc: dict[str, str]) -> str:
-    return "" if misc.get("SpaceAfter") == "No" else _unescape(misc.get("SpacesAfter", " "))
+def _with_comments_joined(file: Text) -> Iterator[str]:
+    """The comments above a `# newdoc` thus belong to its document."""
+    for are_comments, lines in groupby(file.lines(), key=_is_comment):
+        if are_comments:
+            yield "".join(lines)
+        else:
+            yield from lines
+
+
+def _is_comment(line: str) -> bool:
+    return line.startswith(("#", "\ufeff#"))
+
+
+def _misc(line: str) -> dict[str, str]:
+    items = (item.partition("=") for item in line.rpartition("\t")[2].strip().split("|"))
+    return {key: value for key, _, value in items}
+
+
+def _spaces(misc: dict[str, str]) -> tuple[str, str]:
+    """The white space before and after a token."""
+    after = "" if misc.get("SpaceAfter") == "No" else misc.get("SpacesAfter", " ")
+    return _unescape(misc.get("SpacesBefore", "")), _unescape(after)
 
 
 def _unescape(written: str) -> str:
     escapes = r"\\[strnp\\]|\\u(?![dD][89a-fA-F])([0-9a-fA-F]{4})"
     return re.sub(escapes, lambda e: chr(int(e[1], 16)) if e[1] else _UNESCAPES[e[0]], written)
+
+
+def words_at(words: Sequence[Line], spans: Place) -> list[Line]:
+    """The words that overlap spans of the running text."""
+    return [words[i] for i in overlapping(words, spans, lambda w: w.span[0], lambda w: w.span[1])]
+
+
+def spans_of(words: Sequence[Line], indices: Iterable[int]) -> Place:
+    """The running text that the words at these indices cover."""
+    return tuple((words[run[0]].span[0], words[run[-1]].span[1]) for run in runs(sorted(indices)))
+
+
+def conllu_texts(path: Path) -> Iterator[tuple[AnnotatedText, list[Line]]]:
+    """Each document's running text, with no connectives yet, and its words."""
+    for number, (name, group) in enumerate(conllu_documents(open_text(str(path))), 1):
+        lines = list(group)
+        name = name or plain_name(path).stem + (f"-{number}" if lines[0].newdoc else "")
+        text = "".join(line.text for line in lines)
+        lang = re.search(r"(?m)^# lang = (\S+)", lines[0].saved)
+        yield AnnotatedText(name, text, lang=lang and lang[1]), [w for w in lines if w.number]
+
+
+def read_conllu(path: Path) -> list[AnnotatedText]:
+    """Each document with our own marks or, if the file has none, with DISRPT's labels."""
+    documents = list(conllu_texts(path))
+    ours = any("Connective" in _misc(word.saved) for _, words in documents for word in words)
+    for document, words in documents:
+        try:
+            document.annotations += _our_annotations(words) if ours else _disrpt_annotations(words)
+        except ValueError as error:
+            raise InputError(f"{path}, document {document.name}: {error}. Correct it.") from error
+    return [document for document, _ in documents]
+
+
+def _our_annotations(words: Sequence[Line]) -> Iterator[Annotation]:
+    """The connectives of one document's words. A value that makes no sense is a ValueError."""
+
+    def argument(written: str) -> Place:
+        indices: set[int] = set()
+        for part in filter(None, written.split(",")):
+            found = _RANGE.fullmatch(part)
+            if not found or not 1 <= int(found[1]) <= int(found[2] or found[1]) <= len(words):
+                raise ValueError(f"{part!r} is no range of its words, which count 1-{len(words)}")
+            indices.update(range(int(found[1]) - 1, int(found[2] or found[1])))
+        return spans_of(words, indices)
+
+    connectives = defaultdict(list)
+    for index, word in enumerate(words):
+        if first := _misc(word.saved).get("Connective"):
+            connectives[first].append(index)
+    for indices in connectives.values():
+        misc = {key: value for i in indices for key, value in _misc(words[i].saved).items()}
+        senses = misc.get("ConnSense", "").replace("_", " ").split(",")
+        yield Annotation(
+            spans=spans_of(words, indices),
+            senses=tuple(known_sense(sense) for sense in senses if sense),
+            arg1=argument(misc.get("ConnArg1", "")),
+            arg2=argument(misc.get("ConnArg2", "")),
+        )
+
+
+def _disrpt_annotations(words: Sequence[Line]) -> list[Annotation]:
+    """One connective for each BIO span, in the labels of 2023 on or in the earlier ones."""
+    found = (re.search(r"(?i)[\t|](?:Conn|Seg)=([BI])-conn\b", word.saved) for word in words)
+    labels = (label[1].upper() if label else "O" for label in found)
+    return [Annotation(spans_of(words, indices)) for indices in bio_spans(labels)]

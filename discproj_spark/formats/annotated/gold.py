@@ -4,37 +4,30 @@ import logging
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import webencodings
 
 from discproj_spark.errors import InputError
-from discproj_spark.files.fetch import fetch, redact
+from discproj_spark.files.addresses import redact
+from discproj_spark.files.fetch import fetch
 from discproj_spark.files.streams import files_in, open_bytes, plain_name, read_text, suffix
 from discproj_spark.formats.annotated.brat import read_brat
-from discproj_spark.formats.annotated.conllu import LOOKS_LIKE
-from discproj_spark.formats.annotated.conllu_marks import read_conllu
+from discproj_spark.formats.annotated.conllu import read_conllu
 from discproj_spark.formats.annotated.corrected import is_header, read_corrected_table, read_jsonl
-from discproj_spark.formats.annotated.merging import one_per_text
-from discproj_spark.formats.annotated.offsets import cuts_words
+from discproj_spark.formats.annotated.offsets import Place, cuts_words, moved
 from discproj_spark.formats.annotated.pcc import read_pcc
 from discproj_spark.formats.annotated.pdtb import RELATION, read_pipes, without_comments
+from discproj_spark.formats.annotated.texts import is_conllu
 from discproj_spark.formats.tables import read_table, table_format
-from discproj_spark.text.connective import AnnotatedText
+from discproj_spark.text.connective import AnnotatedText, Annotation
 from discproj_spark.text.languages import language_code, language_name, other_language
+
+Reader = Callable[[Path], Iterable[AnnotatedText]]
 
 _GDTB = Path("rst", "gdtb", "pdtb")
 _WSJ_SPLITS = dict.fromkeys(range(2, 22), "train") | {22: "dev", 23: "test"}
-_PIPES, _PCC, _JSONL, _CONLLU = "PDTB pipes", "PCC's XML", "JSON Lines", "CoNLL-U"
-_TABLE, _BRAT = "a table", "brat's standoff"
-_READERS: dict[str, Callable[[Path], Iterable[AnnotatedText]]] = {
-    _PIPES: lambda file: [read_pipes(file)],
-    _PCC: lambda file: [read_pcc(file)],
-    _BRAT: lambda file: [read_brat(file)],
-    _JSONL: read_jsonl,
-    _TABLE: read_corrected_table,
-    _CONLLU: read_conllu,
-}
 _MASKED, _CUT = "its text is masked as ____", "its spans cut words"
 
 log = logging.getLogger(__name__)
@@ -100,7 +93,7 @@ def read_gold(
     for reason in dict.fromkeys(skipped.values()):
         names = [name for name in skipped if skipped[name] == reason]
         log.warning("Skipped %d document(s) of %s (%s: %s)", len(names), shown, names[0], reason)
-    return Gold(one_per_text(kept), split, skipped)
+    return Gold(_one_per_text(kept), split, skipped)
 
 
 def _chosen_split(labels: set[str | None], asked: str | None, default: str, shown: str) -> str:
@@ -122,49 +115,17 @@ def _fault(document: AnnotatedText) -> str | None:
     return _CUT if cuts_words(document) else None
 
 
-def _gold_files(path: Path, shown: str) -> tuple[str, list[Path]]:
-    """The format of the gold, of which there must be one, and its files."""
-    by_format: dict[str, list[Path]] = defaultdict(list)
-    for file in files_in(path) if path.is_dir() else [path]:
-        if format := _format_of(file):
-            by_format[format].append(file)
-    if not by_format and path.is_file() and table_format(path) not in (None, "parquet"):
-        return _JSONL if suffix(path) == ".jsonl" else _TABLE, [path]  # Its reader names the fault.
-    # DISRPT gives each text twice, as .conllu and as .tok.
-    parsed = {plain_name(file).stem for file in by_format[_CONLLU] if suffix(file) == ".conllu"}
-    conllu = [
-        f
-        for f in by_format.pop(_CONLLU)
-        if suffix(f) == ".conllu" or plain_name(f).stem not in parsed
-    ]
-    if by_format:  # CoNLL-U without marks is a parse or a text that lies beside the gold.
-        conllu = [file for file in conllu if any(each.annotations for each in read_conllu(file))]
-    match [(format, files) for format, files in [*by_format.items(), (_CONLLU, conllu)] if files]:
-        case []:
-            raise InputError(
-                f"{shown} holds no gold. Give PDTB pipes with their raw text, PCC's XML, DISRPT's "
-                ".conllu or .tok (not .rels), or the CSV, JSON Lines, brat or CoNLL-U of "
-                "`discproj tag`, saved as UTF-8."
-            )
-        case [found]:
-            return found
-        case several:
-            named = " and ".join(f"{format} ({files[0].name})" for format, files in several)
-            raise InputError(f"{shown} holds gold as {named}. Name a file or folder of one format.")
-
-
 def _documents(path: Path, shown: str) -> Iterator[tuple[Path, AnnotatedText]]:
-    """The documents of all the files, each with its file."""
-    format, files = _gold_files(path, shown)
-    if format == _PIPES and path.is_dir():
+    """The documents that have any text, each with its file."""
+    reader, files = _gold_files(path, shown)
+    if reader is read_pipes and path.is_dir():
         files = without_comments(files, path)
-    table_of: dict[str, Path] = {}
+    first_file: dict[str, Path] = {}
     for file in files:
-        for document in _READERS[format](file):
-            if not document.text.strip():
-                continue
-            # Merging would bring back the rows that were deleted from one of them.
-            if format == _TABLE and (other := table_of.setdefault(document.text, file)) != file:
+        for document in (each for each in reader(file) if each.text.strip()):
+            # Merging two tables would bring back the rows that were deleted from one of them.
+            other = first_file.setdefault(document.text, file)
+            if reader is read_corrected_table and other != file:
                 raise InputError(
                     f"{other.name} and {file.name} both mark {document.name}. Name the table that "
                     "is corrected."
@@ -172,22 +133,74 @@ def _documents(path: Path, shown: str) -> Iterator[tuple[Path, AnnotatedText]]:
             yield file, document
 
 
-def _format_of(path: Path) -> str | None:
+def _gold_files(path: Path, shown: str) -> tuple[Reader, list[Path]]:
+    """The reader of the gold's one format, and its files."""
+    by_format = defaultdict(list)
+    for file in files_in(path) if path.is_dir() else [path]:
+        if reader := _reader_of(file):
+            by_format[reader].append(file)
+    if not by_format and path.is_file() and table_format(path) not in (None, "parquet"):
+        return read_jsonl if suffix(path) == ".jsonl" else read_corrected_table, [path]
+    conllu = by_format.pop(read_conllu, [])
+    parsed = {plain_name(file).stem for file in conllu if suffix(file) == ".conllu"}
+    # DISRPT gives each text twice, as .conllu and as .tok.
+    conllu = [f for f in conllu if suffix(f) == ".conllu" or plain_name(f).stem not in parsed]
+    if by_format:  # CoNLL-U without marks is a parse or a text that lies beside the gold.
+        conllu = [file for file in conllu if any(each.annotations for each in read_conllu(file))]
+    if conllu:
+        by_format[read_conllu] = conllu
+    if len(by_format) > 1:
+        named = " and ".join(files[0].name for files in by_format.values())
+        raise InputError(f"The gold's {named} differ in kind. Name a file or folder of one format.")
+    if not by_format:
+        raise InputError(
+            f"{shown} holds no gold. Give PDTB pipes with their raw text, PCC's XML, DISRPT's "
+            ".conllu or .tok (not .rels), or the CSV, JSON Lines, brat or CoNLL-U of "
+            "`discproj tag`, saved as UTF-8."
+        )
+    return by_format.popitem()
+
+
+def _reader_of(path: Path) -> Reader | None:
     if table_format(path) == "workbook":
-        return _TABLE if read_table(path, lambda cells, _: is_header(cells)).names else None
+        table = read_table(path, lambda cells, _: is_header(cells))
+        return read_corrected_table if table.names else None
     with open_bytes(path) as stream:
         head = webencodings.decode(stream.read(4096), "utf-8")[0]
     if RELATION.search(head):
-        return _PIPES
+        return read_pipes
     if "<discourse" in head and "<tokens>" in head:
-        return _PCC
+        return read_pcc
     if re.match(r'\s*\{.*"doc"\s*:', head):
-        return _JSONL
+        return read_jsonl
     if suffix(path) == ".ann":
-        return _BRAT
+        return read_brat
     if any(is_header(re.split("[,;\t|]", line)) for line in head.splitlines()):
-        return _TABLE
-    return _CONLLU if suffix(path) == ".conllu" or LOOKS_LIKE.match(head) else None
+        return read_corrected_table
+    return read_conllu if is_conllu(path, head) else None
+
+
+def _one_per_text(documents: Iterable[AnnotatedText]) -> list[AnnotatedText]:
+    """Documents whose texts differ at most in white space become one, with all their connectives.
+
+    TED-MDB annotates one talk in two files, the relations within sentences and those between them.
+    Scored apart, each file would count the other's connectives as false alarms.
+    """
+    by_text: dict[str, AnnotatedText] = {}
+    for document in documents:
+        first = by_text.setdefault("".join(document.text.replace("\ufeff", "").split()), document)
+        if first is not document:
+            log.info("%s and %s annotate one text, and count as one", first.name, document.name)
+            is_same = document.text == first.text
+            first.annotations += document.annotations if is_same else moved(document, first.text)
+    for document in by_text.values():
+        by_place: dict[Place, Annotation] = {}
+        for each in document.annotations:  # A second row on the same words adds its sense.
+            earlier = by_place.get(each.spans, each)
+            senses = tuple(dict.fromkeys(earlier.senses + each.senses))
+            by_place[each.spans] = replace(earlier, senses=senses)
+        document.annotations = [by_place[spans] for spans in sorted(by_place)]
+    return list(by_text.values())
 
 
 def _listed_splits(path: Path) -> dict[str, str]:

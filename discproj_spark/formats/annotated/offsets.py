@@ -2,17 +2,23 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
-from discproj_spark.text.connective import AnnotatedText
+from discproj_spark.text.connective import AnnotatedText, Annotation
 from discproj_spark.text.document import Span
 from discproj_spark.text.normalise import normalise
 from discproj_spark.text.segmenters import UNSPACED
 
+Place = tuple[Span, ...]
+"""The parts of a connective or an argument, from left to right."""
+
 GAP_MARK = re.compile(r"…|\.{3,}")
 
 _UNSPACED = re.compile(f"[{UNSPACED}]")
+_VISIBLE = re.compile(r"[^\s\ufeff]")
 _PLAIN_QUOTES = str.maketrans("“”„‘‚", '"""' + "''")
 
 
@@ -28,14 +34,19 @@ def _letter(character: str) -> str:
     return unicodedata.normalize("NFD", normalise(character)).translate(_PLAIN_QUOTES)
 
 
-def place(text: str, spans: Iterable[Span]) -> tuple[Span, ...]:
+def covered(text: str, spans: Iterable[Span]) -> str:
+    """The words at the spans."""
+    return " ".join(text[start:end] for start, end in spans)
+
+
+def place(text: str, spans: Iterable[Span]) -> Place:
     """The spans stripped of white space, and joined where nothing else parts them."""
     joined: list[Span] = []
     for start, end in sorted(spans):
-        covered = text[start:end]
-        if not covered.strip():
+        words = text[start:end]
+        if not words.strip():
             continue
-        start, end = end - len(covered.lstrip()), start + len(covered.rstrip())
+        start, end = end - len(words.lstrip()), start + len(words.rstrip())
         if joined and not text[joined[-1][1] : start].strip():
             start, earlier_end = joined.pop()
             end = max(end, earlier_end)
@@ -59,6 +70,20 @@ def as_annotated(saved: str, spans: Sequence[Span]) -> str:
     best = min(misfits, key=misfits.__getitem__)
     is_clear = not misfits[best] or misfits[best] < 0.75 * misfits[saved] - 1
     return best if is_clear else saved
+
+
+def moved(document: AnnotatedText, text: str) -> list[Annotation]:
+    """The annotations by offsets into a text that has the same visible characters."""
+    old, new = ([m.start() for m in _VISIBLE.finditer(each)] for each in (document.text, text))
+
+    def move(spans: Place) -> Place:
+        bounds = ((bisect_left(old, start), bisect_left(old, end)) for start, end in spans)
+        return tuple((new[first], new[stop - 1] + 1) for first, stop in bounds if first < stop)
+
+    return [
+        replace(each, spans=move(each.spans), arg1=move(each.arg1), arg2=move(each.arg2))
+        for each in document.annotations
+    ]
 
 
 def cuts_words(document: AnnotatedText) -> bool:

@@ -1,5 +1,6 @@
 """The connective layer of the Potsdam Commentary Corpus, laid over the text as it was printed."""
 
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import accumulate
 from pathlib import Path
@@ -12,7 +13,7 @@ from discproj_spark.text.document import Document, Span
 from discproj_spark.text.senses import canonical_sense
 
 
-def read_pcc(path: Path) -> AnnotatedText:
+def read_pcc(path: Path) -> Iterator[AnnotatedText]:
     """One XML file. Its text is that of `primary-data` if present, or else its tokens."""
     root = read_xml(path)
     name = plain_name(path).stem
@@ -41,7 +42,7 @@ def read_pcc(path: Path) -> AnnotatedText:
         for relation in root.iter("relation")
         if relation.get("type", "").lower() == "explicit"
     ]
-    return AnnotatedText(name, document.text, [found for found in annotations if found.spans])
+    yield AnnotatedText(name, document.text, [found for found in annotations if found.spans])
 
 
 def _lay_over(words: list[str], printed: str) -> Document:

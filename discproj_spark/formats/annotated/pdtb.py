@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
@@ -22,8 +23,8 @@ _SPAN = re.compile(r"(\d{1,9})\.\.(\d{1,9})")
 log = logging.getLogger(__name__)
 
 
-def read_pipes(path: Path) -> AnnotatedText:
-    """A pipe file with its text. An explicit relation with no place for its connective is none."""
+def read_pipes(path: Path) -> Iterator[AnnotatedText]:
+    """A pipe file with its text."""
     if not (raw := _raw_file(path)):
         raise InputError(
             f"{path} has offsets but no text. Put the text, under the same name, "
@@ -36,15 +37,12 @@ def read_pipes(path: Path) -> AnnotatedText:
         fields = [field.strip() for field in line.split("|")]
         if len(fields) >= _PDTB3_FIELDS and fields[1] and fields[0].lower() not in _TYPES:
             log.warning("%s, line %d: left out the unknown type %.40r", path, number, fields[0])
-        if fields[0].lower() != "explicit":
-            continue
         try:
-            annotation = _annotation(fields, len(document.text))
+            if fields[0].lower() == "explicit":
+                document.annotations += _annotations(fields, len(document.text))
         except ValueError as error:
             raise InputError(f"{path}, line {number}: {error}") from error
-        if annotation and annotation.spans:
-            document.annotations.append(annotation)
-    return document
+    yield document
 
 
 def without_comments(pipes: list[Path], root: Path) -> list[Path]:
@@ -80,22 +78,22 @@ def _raw_file(pipe: Path) -> Path | None:
     return None
 
 
-def _annotation(fields: list[str], length: int) -> Annotation | None:
-    def spans(field: int) -> tuple[Span, ...]:
-        return _spans(fields[field], length)
-
+def _annotations(fields: list[str], length: int) -> Iterator[Annotation]:
+    """The line's connective, unless it is rejected or has no place."""
     if len(fields) >= _PDTB2_FIELDS and fields[1].isdigit():
-        senses = tuple(sense for sense in fields[11:13] if sense)
-        return Annotation(spans(3), senses, spans(22), spans(32), head=fields[8].lower() or None)
-    if len(fields) < _PDTB3_FIELDS:
+        columns, head, senses = (3, 22, 32), fields[8], fields[11:13]
+    elif len(fields) < _PDTB3_FIELDS:
         raise ValueError(
             f"{len(fields)} fields, where PDTB 3 has {_PDTB3_FIELDS} and PDTB 2 has "
             f"{_PDTB2_FIELDS}. Check that the line is whole."
         )
-    if fields[27] == "Rejected":
-        return None
-    senses = tuple(canonical_sense(sense) for sense in fields[8:10] if sense)
-    return Annotation(spans(1), senses, spans(14), spans(20), head=fields[7].lower() or None)
+    elif fields[27] == "Rejected":
+        return
+    else:
+        columns, head, senses = (1, 14, 20), fields[7], list(map(canonical_sense, fields[8:10]))
+    spans, arg1, arg2 = (_spans(fields[column], length) for column in columns)
+    if spans:
+        yield Annotation(spans, tuple(filter(None, senses)), arg1, arg2, head=head.lower() or None)
 
 
 def _spans(field: str, length: int) -> tuple[Span, ...]:

@@ -2,17 +2,15 @@
 
 import logging
 import shutil
-import sys
-from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from discproj_spark.errors import InputError
-from discproj_spark.files.streams import LONGEST_LINE, open_bytes
-from discproj_spark.formats.annotated.texts import ENCODING_ADVICE, STDIN, Text, check_encoding
+from discproj_spark.files.streams import LONGEST_LINE
+from discproj_spark.formats.annotated.texts import ENCODING_ADVICE, STDIN, Text, open_input
 from discproj_spark.formats.tables import ABSENT, Fault, NotText, Table, read_table
 from discproj_spark.text.tokenise import without_surrogates
 
@@ -33,32 +31,16 @@ class TextRow(NamedTuple):
 
 
 def line_rows(text: Text) -> Iterator[TextRow]:
-    """Each line without its end. Unlike `read_lines`, this cuts no line, however long."""
-    for number, line in enumerate(_lines(text.chunks), 1):
+    """Each line without its end."""
+    for number, line in enumerate(text.lines(), 1):
         line = line.removeprefix("\ufeff") if number == 1 else line
-        yield TextRow(number, line, {"row": number})
-
-
-def _lines(chunks: Iterable[str]) -> Iterator[str]:
-    end = ""
-    pieces: list[str] = []
-    for chunk in chunks:
-        if not end and ("\n" in chunk or "\r" in chunk[:-1]):
-            end = "\n" if "\n" in chunk else "\r"
-        *whole, rest = chunk.split(end or "\n")
-        for piece in whole:
-            yield "".join([*pieces, piece]).rstrip("\r")
-            pieces = []
-        pieces.append(rest)
-    if last := "".join(pieces):
-        yield last.rstrip("\r")
+        yield TextRow(number, line.rstrip("\r\n"), {"row": number})
 
 
 class ColumnReader:
     """Reads one column of tables, and keeps count of the rows whose text cannot be told."""
 
     def __init__(self, column: str, id_column: str | None, encoding: str) -> None:
-        check_encoding(encoding)
         self._columns, self._encoding = list(filter(None, [column, id_column])), encoding
         self._rejected = 0
 
@@ -129,7 +111,6 @@ def _as_file(name: str, folder: str) -> Path:
     if name != STDIN and Path(name).is_file():
         return Path(name)
     copy = Path(folder, "standard-input.csv")
-    source = nullcontext(sys.stdin.buffer) if name == STDIN else open_bytes(Path(name))
-    with source as stream, copy.open("wb") as file:
+    with open_input(name) as stream, copy.open("wb") as file:
         shutil.copyfileobj(stream, file)
     return copy

@@ -1,21 +1,22 @@
 """Text to tag: files, folders and standard input, plain or in CoNLL-U."""
 
 import logging
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from discproj_spark.errors import InputError
 from discproj_spark.files.streams import files_in, open_bytes, read_chunks, suffix
-from discproj_spark.formats.annotated.conllu import LOOKS_LIKE
 from discproj_spark.formats.tables import table_format
 
 STDIN = "-"
 
 _TEXT_SUFFIXES = {"", ".txt", ".text", ".md", ".srt", ".vtt", ".tok", ".conllu"}
+_CONLLU = re.compile(r"\ufeff?(\s*#.*\n)*+\s*\d+(-\d+)?(\t[^\t\n]*){9}$", re.MULTILINE)
 ENCODING_ADVICE = "Save the file as UTF-8, or name its encoding, as in --encoding cp1252."
 
 log = logging.getLogger(__name__)
@@ -27,6 +28,21 @@ class Text(NamedTuple):
     name: str
     chunks: Iterator[str]
     is_conllu: bool
+
+    def lines(self) -> Iterator[str]:
+        """Each line with its end, however long. A return ends one only where no line feed does."""
+        end = ""
+        pieces: list[str] = []
+        for chunk in self.chunks:
+            if not end and ("\n" in chunk or "\r" in chunk[:-1]):
+                end = "\n" if "\n" in chunk else "\r"
+            *whole, rest = chunk.split(end or "\n")
+            for piece in whole:
+                yield "".join([*pieces, piece, end])
+                pieces = []
+            pieces.append(rest)
+        if last := "".join(pieces):
+            yield last
 
 
 def list_texts(
@@ -66,23 +82,23 @@ def _in_folder(folder: Path, langs: Sequence[str], tables: bool) -> list[str]:
     return wanted
 
 
-def check_encoding(encoding: str) -> None:
-    """Refuse a name that is no encoding of text."""
-    try:
-        "a".encode(encoding)
-    except LookupError:
-        raise InputError(f"{encoding} is no encoding. Try utf-8, cp1252 or utf-16.") from None
-
-
 def open_text(name: str, encoding: str = "utf-8") -> Text:
-    """A file or standard input. CoNLL-U is known by its suffix or by its first rows."""
-    check_encoding(encoding)
+    """A file or standard input."""
     chunks = _chunks(name, encoding)
     first = next(chunks, "")
-    is_conllu = suffix(Path(name)) == ".conllu" or bool(LOOKS_LIKE.match(first))
-    return Text(name, chain([first], chunks), is_conllu)
+    return Text(name, chain([first], chunks), is_conllu(Path(name), first))
+
+
+def is_conllu(path: Path, start: str) -> bool:
+    """Whether a file's suffix or its first rows say so."""
+    return suffix(path) == ".conllu" or bool(_CONLLU.match(start))
+
+
+def open_input(name: str) -> AbstractContextManager[IO[bytes]]:
+    """The bytes of a file or of standard input."""
+    return nullcontext(sys.stdin.buffer) if name == STDIN else open_bytes(Path(name))
 
 
 def _chunks(name: str, encoding: str) -> Iterator[str]:
-    with nullcontext(sys.stdin.buffer) if name == STDIN else open_bytes(Path(name)) as stream:
+    with open_input(name) as stream:
         yield from read_chunks(stream, name, encoding, ENCODING_ADVICE)

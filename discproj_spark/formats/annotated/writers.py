@@ -1,30 +1,77 @@
-"""The tagged texts themselves: as CoNLL-U, or with highlights for a terminal."""
+"""A record for each connective, as JSON Lines, CSV or Parquet; or the texts for a terminal."""
 
+import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import IO, Any
 
-from discproj_spark.formats.annotated.conllu_marks import marked_lines
+from discproj_spark.formats.annotated.conllu import words_at
 from discproj_spark.formats.annotated.passages import TaggedText
-from discproj_spark.text.connective import Annotation
+from discproj_spark.formats.spreadsheet import escape_cell
+from discproj_spark.text.connective import Annotation, TaggedConnective
+
+PLACES = ("spans", "arg1", "arg2")
+_NUMBERS = ("probability", "sense_probability")
+_COLUMNS = ("text", "sense", "arg1_text", "arg2_text", *_NUMBERS, *PLACES, "lang")
+_ROW_GROUP = 10_000
 
 _COLOURS = {"Temporal": 36, "Contingency": 32, "Comparison": 35, "Expansion": 34}
 _CONTROL = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f\ufeff]")  # A terminal would obey these.
 
 
-def conllu(texts: Iterable[TaggedText], *, disrpt: bool, several: bool) -> Iterator[str]:
-    """The sentences with their marks. Each of `several` files starts a document, and ends whole."""
+def _records(texts: Iterable[TaggedText], *, argument_texts: bool) -> Iterator[dict[str, Any]]:
+    """Each connective with the name of its file, and its spans in that file, line or cell."""
     for text in texts:
-        last = ""
         for passage in text.passages:
-            found = passage.annotations()
-            lines = "".join(marked_lines(passage.sentences, passage.words, found, disrpt))
-            if several and lines:
-                if not last and not passage.sentences[0].document:
-                    yield f"# newdoc id = {' '.join(text.doc.split())}\n"
-                lines = last = lines.removeprefix("\ufeff")
-            yield lines
-        if last.strip():
-            yield "\n" * max(0, 2 - last[len(last.rstrip()) :].count("\n"))
+            for each in passage.block.annotations():
+                fields = vars(TaggedConnective.of(each, passage.block.text, passage.block.offset))
+                record = {"doc": text.doc, **text.row, **fields, "lang": text.lang}
+                if argument_texts:
+                    record["arg1_text"] = passage.text_at(each.arg1)
+                    record["arg2_text"] = passage.text_at(each.arg2)
+                if passage.words:  # In a file of CoNLL-U, each token's FORM has a span.
+                    for key in PLACES:
+                        record[key] = sorted({w.form for w in words_at(passage.words, fields[key])})
+                yield record
+
+
+def json_lines(texts: Iterable[TaggedText]) -> Iterator[str]:
+    """A line for each connective."""
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    return (encode(record) + "\n" for record in _records(texts, argument_texts=False))
+
+
+def csv_lines(texts: Iterable[TaggedText], keys: Sequence[str]) -> Iterator[str]:
+    """The table for a spreadsheet: with a byte order mark, and no cell that it takes for a formula.
+
+    `keys` are the columns that name the text: `doc`, and perhaps `row` and `id`.
+    """
+    columns = [*keys, *_COLUMNS]
+    yield "\ufeff" + ",".join(columns) + "\r\n"
+    for record in _records(texts, argument_texts=True):
+        yield ",".join(_cell(record[column]) for column in columns) + "\r\n"
+
+
+def _cell(value: object) -> str:
+    if value is None or isinstance(value, int | float):
+        return "" if value is None else str(value)
+    cell = escape_cell(value if isinstance(value, str) else json.dumps(value))
+    return cell if cell.startswith('"') else f'"{cell}"'
+
+
+def write_parquet(texts: Iterable[TaggedText], keys: Sequence[str], file: IO[bytes]) -> None:
+    """The CSV's columns with their types and their exact text, a row group at a time."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    types = {name: pa.int64() if name == "row" else pa.string() for name in (*keys, *_COLUMNS)}
+    types |= dict.fromkeys(_NUMBERS, pa.float64())
+    types |= dict.fromkeys(PLACES, pa.list_(pa.list_(pa.int64())))
+    schema, records = pa.schema(types), _records(texts, argument_texts=True)
+    with pq.ParquetWriter(file, schema) as writer:
+        while group := list(islice(records, _ROW_GROUP)):
+            writer.write_table(pa.Table.from_pylist(group, schema))
 
 
 def highlighted(texts: Iterable[TaggedText], *, colour: bool, headings: bool) -> Iterator[str]:
