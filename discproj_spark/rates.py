@@ -9,7 +9,7 @@ import pandas as pd
 from discproj_spark.api import ConnectiveTagger, load
 from discproj_spark.dataframe import Frame, with_column
 from discproj_spark.errors import InputError
-from discproj_spark.tagging.counts import KEYS, count_columns, count_rows
+from discproj_spark.tagging.counts import KEYS, count_columns, count_text
 
 _ROWS = "_discproj_counts"
 
@@ -43,10 +43,7 @@ def count_column(
 
 def _counts(texts: pd.Series, tagger: ConnectiveTagger, by: str) -> pd.Series:
     names, strings = count_columns(by), (text if isinstance(text, str) else "" for text in texts)
-    rows = (
-        count_rows(blocks, tagger.model.headword, by)
-        for _, blocks in tagger.blocks_of_each(strings, str)
-    )
-    return pd.Series(
-        [[dict(zip(names, row, strict=True)) for row in own] for own in rows], dtype=object
-    )
+    tagged = (blocks for _, blocks in tagger.blocks_of_each(strings, str))
+    counted = (count_text(blocks, tagger.model.headword, by) for blocks in tagged)
+    structs = [[dict(zip(names, (n, *row), strict=True)) for row in rows] for n, rows in counted]
+    return pd.Series(structs, dtype=object)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 if TYPE_CHECKING:
-    from discproj_spark.evaluation.scores import Scores
+    from discproj_spark.evaluation.scores import Evaluation
     from discproj_spark.text.connective import AnnotatedText
 
 MODEL_HELP = "A language's code, perhaps with -encoder; a model's or a run's folder."
@@ -64,7 +64,7 @@ def size_of(texts: list["AnnotatedText"]) -> str:
     return f"{sum(len(t.annotations) for t in texts):,} connectives in {len(texts):,} document(s)"
 
 
-def _print_scores(scores: "Scores", errors: int) -> None:
+def _print_scores(scores: "Evaluation", errors: int) -> None:
     for name, estimate in scores.measures().items():
         print(f"{_MEASURES.get(name, name):<37}{estimate}")
     for error in scores.errors[:errors]:

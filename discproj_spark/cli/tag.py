@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Iterator
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated, Literal, get_args
@@ -69,20 +70,26 @@ def count(
     output: Output = None,
 ) -> None:
     """Count each text's words, and its connectives by sense or by word."""
-    from discproj_spark.analysis.display import write_rows
-    from discproj_spark.analysis.run import Result
-    from discproj_spark.tagging.counts import count_columns, count_rows
+    from discproj_spark.formats.annotated.writers import count_lines
+    from discproj_spark.tagging.counts import CountRow, count_columns, count_text
+
+    def counted() -> Iterator[tuple[tuple[object, ...], list[CountRow]]]:
+        for text in options.tagged_texts():
+            words, rows = count_text((each.block for each in text.passages), text.headword, by)
+            yield (text.name, *text.row.values(), words), rows
 
     options.no_arguments = True
-    layout = format or _format(output, CountFormat, "table", "tsv")
-    rows = (
-        (text.name, *text.row.values(), *row)
-        for text in options.tagged_texts()
-        for row in count_rows((each.block for each in text.passages), text.headword, by)
-    )
-    opened = open_output(output, options.names, for_eyes=layout == "table")
-    with opened as file, redirect_stdout(file):
-        write_rows(Result([*options.keys, *count_columns(by)], rows), layout)
+    name = format or _format(output, CountFormat, "table", "tsv")
+    columns = (*options.keys, *count_columns(by))
+    with open_output(output, options.names, for_eyes=name == "table") as file:
+        if name != "table":
+            file.writelines(count_lines(counted(), columns, name))
+            return
+        from discproj_spark.analysis.display import write_rows
+        from discproj_spark.analysis.run import Result
+
+        with redirect_stdout(file):
+            write_rows(Result(columns, (a + b for a, rows in counted() for b in rows)), name)
 
 
 def _format(output: Path | None, formats: object, for_terminal: str, for_pipe: str) -> str:

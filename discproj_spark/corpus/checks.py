@@ -7,7 +7,7 @@ from random import Random
 from zlib import crc32
 
 from discproj_spark.errors import InputError
-from discproj_spark.formats.parallel.records import Pair, Reason, Record, Rejection
+from discproj_spark.formats.parallel.records import CorpusRow, Pair, Reason, Rejection
 from discproj_spark.text.languages import language_name, likelihood, other_language
 
 _SAMPLE, _FEWEST_PAIRS, _SKETCH, _PATIENCE = 300, 20, 100_000, 5000  # pairs
@@ -26,7 +26,7 @@ class LanguageCheck:
         self._seen = self._wrong = 0
         self._first_fault = ""
 
-    def reject(self, rows: list[Record], place: str) -> None:
+    def reject(self, rows: list[CorpusRow], place: str) -> None:
         """Judge a small file, or a stretch of a large one. A glance clears nearly all of them."""
         pairs = [row for row in rows if isinstance(row, Pair)]
         sample = Random(0).sample(pairs, min(len(pairs), _SAMPLE))
@@ -51,11 +51,12 @@ class LanguageCheck:
         """Judge the whole, whose files or sentences may each be too short to tell."""
         sources, targets = [p.source for p in self._sample], [p.target for p in self._sample]
         source, target = other_language(sources, "en"), other_language(targets, self._lang)
-        if len(sources) >= _FEWEST_PAIRS and likelihood(targets, "en") > 0.99:
-            target = "en"  # The identifier need not know the target language to see this.
+        is_enough = len(sources) >= _FEWEST_PAIRS
+        if is_enough and likelihood(targets, "en") - likelihood(sources, "en") > 0.9:
+            source, target = self._lang, "en"  # A swap shows in any language, known or not.
         if self._wrong > _TOLERATED * self._seen:
             fault = self._first_fault
-        elif len(sources) >= _FEWEST_PAIRS and sources == targets:
+        elif is_enough and sources == targets:
             fault = f"{place}: both sides hold the same text"
         elif source or target:
             fault = f"{place}: {self._fault(source, target)}"

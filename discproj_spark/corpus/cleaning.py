@@ -6,7 +6,7 @@ import string
 import unicodedata
 from collections.abc import Iterator
 
-from discproj_spark.formats.parallel.records import Pair, Reason, Record, Rejection
+from discproj_spark.formats.parallel.records import CorpusRow, Pair, Reason, Rejection
 from discproj_spark.formats.parallel.settings import Limits
 from discproj_spark.text.normalise import INVISIBLE
 from discproj_spark.text.tokenise import tokeniser, tokeniser_name
@@ -48,7 +48,7 @@ def plain_tokens(text: str) -> str:
     return " ".join(plain(token).replace(" ", "\u00a0") or "\ufffd" for token in file_tokens(text))
 
 
-def clean_rows(rows: Iterator[Record], lang: str, limits: Limits) -> Iterator[Record]:
+def clean_rows(rows: Iterator[CorpusRow], lang: str, limits: Limits) -> Iterator[CorpusRow]:
     """Each pair in plain text, or its rejection."""
     characters, tokens, ratio = limits.characters, limits.tokens, limits.length_ratio
     more_tokens = re.compile(f"(?:{_TOKEN}){{{tokens + 1}}}+").match

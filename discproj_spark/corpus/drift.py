@@ -10,7 +10,7 @@ from itertools import islice
 
 import numpy as np
 
-from discproj_spark.formats.parallel.records import Pair, Reason, Record, Rejection
+from discproj_spark.formats.parallel.records import CorpusRow, Pair, Reason, Rejection
 
 _BLOCK = 5000
 _WINDOW = 61
@@ -18,9 +18,9 @@ _WORST = 0.8  # No single pair counts for more than this difference of log lengt
 _EVIDENCE = 25.0
 
 
-def reject_drift(rows: Iterator[Record]) -> Iterator[Record]:
+def reject_drift(rows: Iterator[CorpusRow]) -> Iterator[CorpusRow]:
     """The same rows, with the pairs of each slipped stretch turned into rejections."""
-    held: list[Record] = []  # the rows since the sum was last zero, or at its peak in a stretch
+    held: list[CorpusRow] = []  # the rows since the sum was last zero, or at its peak in a stretch
     total = peak = 0.0
     for row, score in _scored(rows):
         total += score
@@ -39,7 +39,7 @@ def reject_drift(rows: Iterator[Record]) -> Iterator[Record]:
     yield from held
 
 
-def _scored(rows: Iterator[Record]) -> Iterator[tuple[Record, float]]:
+def _scored(rows: Iterator[CorpusRow]) -> Iterator[tuple[CorpusRow, float]]:
     while block := list(islice(rows, _BLOCK)):
         scores = iter(_scores([row for row in block if isinstance(row, Pair)]))
         for row in block:

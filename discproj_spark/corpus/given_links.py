@@ -8,7 +8,7 @@ from typing import NamedTuple
 from discproj_spark.corpus.cleaning import file_tokens
 from discproj_spark.errors import InputError
 from discproj_spark.files.streams import LONGEST_LINE
-from discproj_spark.formats.parallel.records import Pair, Record
+from discproj_spark.formats.parallel.records import CorpusRow, Pair
 from discproj_spark.formats.parallel.settings import Corpus, Limits
 from discproj_spark.formats.parallel.word_links import A3_START, parse_a3, parse_links
 from discproj_spark.text.document import Link
@@ -24,17 +24,15 @@ class _Linked(NamedTuple):
     is_backward: bool = False
 
 
-def rows_from_a3(corpus: Corpus, limits: Limits) -> Iterator[Record]:
+def rows_from_a3(corpus: Corpus, limits: Limits) -> Iterator[CorpusRow]:
     """The text of a corpus that consists of GIZA++'s files alone."""
     for number, linked in enumerate(_read(corpus.links[0], corpus, limits), 1):
         if not linked.texts:
-            raise InputError(
-                f"{corpus.links[0]} has links but no text. Give `source` and `target`, or `path`."
-            )
+            raise InputError(f"{linked.place} has no text. Give `source` and `target`, or `path`.")
         yield Pair(number, *linked.texts, {})
 
 
-def with_links(rows: Iterator[Record], corpus: Corpus, limits: Limits) -> Iterator[Record]:
+def with_links(rows: Iterator[CorpusRow], corpus: Corpus, limits: Limits) -> Iterator[CorpusRow]:
     """The rows with their links: each file has one record a row, in order."""
     files = [_read(file, corpus, limits) for file in corpus.links]
     for done, row in enumerate(rows):
@@ -62,8 +60,7 @@ def _read(file: str, corpus: Corpus, limits: Limits) -> Iterator[_Linked]:
     lines = chain(head, rest)
     if not "".join(head[:1]).startswith(A3_START):
         for number, line in enumerate(lines, 1):
-            links = parse_links(line, Path(file), number).possible
-            links = {(b, a) for a, b in links} if corpus.swap_links else links
+            links = parse_links(line, Path(file), number, swap=corpus.swap_links).possible
             yield _Linked(f"{file}, line {number}", sorted(links))
         return
     given, generated, _ = zip(*parse_a3(head, Path(file)), strict=True)

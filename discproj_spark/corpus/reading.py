@@ -18,7 +18,7 @@ from discproj_spark.corpus.given_links import rows_from_a3, with_links
 from discproj_spark.errors import InputError
 from discproj_spark.files.streams import suffix
 from discproj_spark.formats.parallel.moses import read_moses
-from discproj_spark.formats.parallel.records import Pair, Record
+from discproj_spark.formats.parallel.records import CorpusRow, Pair
 from discproj_spark.formats.parallel.settings import Corpus, Limits
 from discproj_spark.formats.parallel.tabular import read_tabular
 from discproj_spark.formats.parallel.tmx import read_tmx
@@ -30,11 +30,11 @@ _MANY_FILES = 100
 log = logging.getLogger(__name__)
 
 
-class Block(NamedTuple):
+class Stretch(NamedTuple):
     """A small file's rows, or a stretch of a large one's."""
 
     corpus: Corpus
-    rows: list[Record]
+    rows: list[CorpusRow]
 
     @property
     def pairs(self) -> list[Pair]:
@@ -44,7 +44,7 @@ class Block(NamedTuple):
 
 def read_corpus(
     corpus: Corpus, lang: str, limits: Limits | None = None, told: set[str] | None = None
-) -> Iterator[Record]:
+) -> Iterator[CorpusRow]:
     """The rows of a corpus that `expand` has returned, each held against the limits.
 
     `told` holds what has been logged about the layout of other files, so that it is said once.
@@ -65,7 +65,7 @@ def read_corpus(
 
 def read_shards(
     corpora: Sequence[Corpus], lang: str, limits: Limits, shard_size: int, max_pairs: int = 0
-) -> Iterator[list[Block]]:
+) -> Iterator[list[Stretch]]:
     """The checked rows of the `[[corpus]]` tables, a shard at a time and in bounded memory.
 
     No shard spans two tables, so all its pairs have ready-made links or none has.
@@ -82,11 +82,11 @@ def read_shards(
     for files in expanded:
         languages = LanguageCheck(lang)
         for shard in _cut(files, lang, limits, shard_size):
-            for block in shard:
-                corpus, rows = block
+            for stretch in shard:
+                corpus, rows = stretch
                 if corpus.check_languages:
                     languages.reject(rows, " and ".join(map(str, corpus.files[:2])))
-                if len(pairs := block.pairs) >= room:
+                if len(pairs := stretch.pairs) >= room:
                     rows[:] = [row for row in rows if room and row.line <= pairs[room - 1].line]
                     pairs = pairs[:room]
                 room -= len(pairs)
@@ -101,21 +101,21 @@ def read_shards(
     overlap.finish()
 
 
-def _cut(files: list[Corpus], lang: str, limits: Limits, size: int) -> Iterator[list[Block]]:
+def _cut(files: list[Corpus], lang: str, limits: Limits, size: int) -> Iterator[list[Stretch]]:
     """A large file is cut every `size` lines, and small files share a shard.
 
     Whether a shard ends with a small file depends on that file's text alone (content-defined
     chunking), so a file that comes or goes moves no boundary but its own.
     """
     told: set[str] = set()
-    small: list[Block] = []
+    small: list[Stretch] = []
     held = 0
     for file in files:
         rows = read_corpus(file, lang, limits, told)
         head = list(islice(rows, size))
         is_large = len(head) == size
         if head and not is_large:
-            small.append(Block(file, head))
+            small.append(Stretch(file, head))
             held += len(head)
         text = "".join(row.source for row in head[:10] if isinstance(row, Pair))
         ends_shard = text and crc32(text.encode()) % size < len(head)
@@ -124,15 +124,15 @@ def _cut(files: list[Corpus], lang: str, limits: Limits, size: int) -> Iterator[
             small, held = [], 0
         if is_large:
             rows = reject_drift(chain(head, rows)) if file.check_drift else chain(head, rows)
-            for _, stretch in groupby(rows, key=lambda row: (row.line - 1) // size):
-                yield [Block(file, list(stretch))]
+            for _, some in groupby(rows, key=lambda row: (row.line - 1) // size):
+                yield [Stretch(file, list(some))]
     if small:
         yield _without_drift(small)
 
 
-def _without_drift(blocks: list[Block]) -> list[Block]:
+def _without_drift(files: list[Stretch]) -> list[Stretch]:
     """Small files are judged together: one alone has too few lines to tell."""
-    if not blocks[0].corpus.check_drift:
-        return blocks
-    rows = reject_drift(chain.from_iterable(block.rows for block in blocks))
-    return [Block(block.corpus, list(islice(rows, len(block.rows)))) for block in blocks]
+    if not files[0].corpus.check_drift:
+        return files
+    rows = reject_drift(chain.from_iterable(file.rows for file in files))
+    return [Stretch(file.corpus, list(islice(rows, len(file.rows)))) for file in files]

@@ -15,8 +15,9 @@ from discproj_spark.evaluation.bootstrap import (
 from discproj_spark.evaluation.measures import sense_agrees, word_overlap
 from discproj_spark.formats.annotated.offsets import place
 from discproj_spark.models.protocol import Model
-from discproj_spark.tagging.text_tagger import ConnectiveTagger
-from discproj_spark.text.blocks import Block
+from discproj_spark.tagging.text_tagger import ConnectiveTagger, text_batches
+from discproj_spark.text.batch import Batch
+from discproj_spark.text.blocks import Block, analysed_blocks
 from discproj_spark.text.connective import AnnotatedText, Annotation
 from discproj_spark.text.document import Span
 from discproj_spark.text.phrase import GAP
@@ -50,7 +51,7 @@ class Error(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Scores:
+class Evaluation:
     """Percentages with 95% intervals. What the gold or the tagger does not give is left out."""
 
     exact: Detection
@@ -96,25 +97,29 @@ class _Outcome(NamedTuple):
         return Count(self.document, sense_agrees(self.tagged.senses, self.gold.senses, level), 1)
 
 
-def evaluate(model: Model, gold: Sequence[AnnotatedText], *, seed: int = 0) -> Scores:
+def evaluate(model: Model, gold: Sequence[AnnotatedText], *, seed: int = 0) -> Evaluation:
     """Tag the gold's raw text as `discproj tag` does, and score the result."""
     tagger, tagged, given = ConnectiveTagger.of(model), [], []
     for text in gold:
-        blocks = list(tagger.blocks([text.text]))
-        tagged.append([annotation for block in blocks for annotation in block.annotations()])
-        given.append([each for block in blocks for each in _senses_of_gold(model, block, text)])
+        found, senses = [], []
+        for blocks in text_batches(analysed_blocks([text.text], tagger.analyser), lambda b: b.text):
+            batch = Batch.of([block.document for block in blocks])
+            found += [a for block in tagger.tag_batch(blocks, batch) for a in block.annotations()]
+            senses += _senses_of_gold(model, blocks, batch, text)
+        tagged.append(found)
+        given.append(senses)
     gold_senses = _sense_accuracies(_outcomes(gold, given), seed)
     return replace(score(gold, tagged, seed=seed), gold_senses=gold_senses)
 
 
 def score(
     gold: Sequence[AnnotatedText], tagged: Sequence[Sequence[Annotation]], *, seed: int = 0
-) -> Scores:
+) -> Evaluation:
     """Score any tagger's connectives: one list for each gold text."""
     outcomes = _outcomes(gold, tagged)
     split_gold = [replace(text, annotations=_parts(text.text, text.annotations)) for text in gold]
     split = [_parts(text.text, found) for text, found in zip(gold, tagged, strict=True)]
-    return Scores(
+    return Evaluation(
         exact=_detection(outcomes, seed),
         disrpt=_detection(_outcomes(split_gold, split), seed),
         senses=_sense_accuracies(outcomes, seed),
@@ -146,13 +151,15 @@ def compare(
     return {"f1": difference(_Outcome.f1), "sense2": difference(_Outcome.sense)}
 
 
-def _senses_of_gold(model: Model, block: Block, text: AnnotatedText) -> list[Annotation]:
-    located = [(each, tokens) for each in text.annotations if (tokens := block.head_tokens(each))]
-    senses = model.senses_at(block.document, [tokens for _, tokens in located])
-    return [
-        Annotation(annotation.spans, (sense,) if sense else ())
-        for (annotation, _), sense in zip(located, senses, strict=True)
-    ]
+def _senses_of_gold(
+    model: Model, blocks: Sequence[Block], batch: Batch, text: AnnotatedText
+) -> Iterator[Annotation]:
+    """The gold's connectives with the model's senses. It has just read this batch to tag it."""
+    for block in blocks:
+        located = [(each, at) for each in text.annotations if (at := block.head_tokens(each))]
+        senses = model.senses_at(block.document, [tokens for _, tokens in located])
+        for (annotation, _), sense in zip(located, senses, strict=True):
+            yield Annotation(annotation.spans, (sense,) if sense else ())
 
 
 def _outcomes(

@@ -37,7 +37,7 @@ def evaluate(job: Job, models: Input) -> Output:
     return Output({"scores": scores, "errors": errors})
 
 
-def _row(system: str, scores: scoring.Scores) -> Record:
+def _row(system: str, scores: scoring.Evaluation) -> Record:
     exact = scores.exact
     row: dict[str, object] = {"system": system}
     row |= {"correct": exact.correct, "tagged": exact.tagged, "annotated": exact.gold}

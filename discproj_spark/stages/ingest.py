@@ -12,7 +12,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from discproj_spark.corpus import Block, Reason, Rejection, read_shards
+from discproj_spark.corpus import Reason, Rejection, Stretch, read_shards
 from discproj_spark.engine.stage import Job, Output, Shards, shard_name, stage
 from discproj_spark.errors import InputError
 from discproj_spark.formats.parallel.records import ALIGN_FIRST
@@ -46,11 +46,11 @@ def _shards(job: Job, rejected: list[pa.Table]) -> Iterator[tuple[str, Rows]]:
     lines = 0
     lang = config.lang_tag or config.lang
     shards = read_shards(config.corpus, lang, config.limits, config.shard_size, config.max_pairs)
-    for number, blocks in enumerate(shards, 1):
+    for number, stretches in enumerate(shards, 1):
         rejections = [
-            {"corpus": block.corpus.name, "line": row.line, "reason": row.reason}
-            for block in blocks
-            for row in block.rows
+            {"corpus": stretch.corpus.name, "line": row.line, "reason": row.reason}
+            for stretch in stretches
+            for row in stretch.rows
             if isinstance(row, Rejection)
         ]
         if drift := [each for each in rejections if each["reason"] == Reason.DRIFT]:
@@ -59,9 +59,9 @@ def _shards(job: Job, rejected: list[pa.Table]) -> Iterator[tuple[str, Rows]]:
         if rejections:
             reasons.update(str(rejection["reason"]) for rejection in rejections)
             rejected.append(tables()["rejected_pairs"].conformed(rejections))
-        lines += (count := sum(len(block.rows) for block in blocks))
+        lines += (count := sum(len(stretch.rows) for stretch in stretches))
         if count > len(rejections):
-            yield _shard(blocks)
+            yield _shard(stretches)
         if number % _PROGRESS_EVERY == 0:
             log.info("%-16s has read %s lines", "ingest", f"{lines:,}")
     if slipped:
@@ -80,9 +80,9 @@ def _shards(job: Job, rejected: list[pa.Table]) -> Iterator[tuple[str, Rows]]:
         log.log(level, message, f"{reasons.total():,}", f"{lines:,}", why, advice)
 
 
-def _shard(blocks: list[Block]) -> tuple[str, dict[str, Any]]:
+def _shard(stretches: list[Stretch]) -> tuple[str, dict[str, Any]]:
     """The shard's name, and its columns."""
-    kept = [(block.corpus.name, block.pairs) for block in blocks]
+    kept = [(stretch.corpus.name, stretch.pairs) for stretch in stretches]
     pairs = [pair for _, some in kept for pair in some]
     ids = [f"{name}:{pair.line:07}" for name, some in kept for pair in some]
     sources = pa.array([pair.source for pair in pairs])
@@ -97,7 +97,7 @@ def _shard(blocks: list[Block]) -> tuple[str, dict[str, Any]]:
     shared = {id(pair.metadata): pair.metadata for pair in pairs}
     places = {key: place for place, key in enumerate(shared)}
     which = [places[id(pair.metadata)] for pair in pairs]
-    original = blocks[0].corpus.original_language
+    original = stretches[0].corpus.original_language
     default = {"original_language": language_code(original) or original.lower()} if original else {}
     metadata = [default | mapping for mapping in shared.values()]
     described = {key: [mapping.get(key) for mapping in metadata] for key in _OWN_COLUMNS} | {

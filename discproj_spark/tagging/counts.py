@@ -20,30 +20,31 @@ KEYS: dict[str, list[str]] = {
 _LEVELS = {"sense1": 1, "sense2": 2, "sense": 3}
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
-CountRow = tuple[int, str | None, int, float]
-"""The text's words, the key's value, its connectives, and those per 1,000 words."""
+CountRow = tuple[str | None, int, float]
+"""A value of the key, a text's connectives with that value, and those per 1,000 words."""
 
 
 def count_columns(by: str) -> list[str]:
-    """The names of a `CountRow`'s fields."""
+    """The names of a text's number of words, and of a `CountRow`'s fields."""
     return ["words", by, "count", "per_1000_words"]
 
 
-def count_rows(blocks: Iterable[Block], headword: Callable[[str], str], by: str) -> list[CountRow]:
-    """The counts of one tagged text, in at least one row. A word has a letter or a digit."""
+def count_text(
+    blocks: Iterable[Block], headword: Callable[[str], str], by: str
+) -> tuple[int, list[CountRow]]:
+    """A tagged text's words, which have a letter or a digit, and at least one row of counts."""
 
     def value(connective: Connective) -> str | None:
         if by == "connective":
             return headword(connective.form)
         return connective.sense and at_level(connective.sense, _LEVELS[by])
 
-    words, counts = 0, Counter[str | None](dict.fromkeys(KEYS[by], 0))
+    words, found = 0, Counter[str | None]()
     for block in blocks:
         tokens = block.document.words[bisect_left(block.document.starts, block.start) :]
         words += sum(1 for token in tokens if token.isalnum() or _LETTER_OR_DIGIT.search(token))
-        counts.update(map(value, block.connectives))
-    ordered = list(counts.items()) if KEYS[by] else counts.most_common()
-    return [
-        (words, key, count, round(1000 * count / words, 3) if count and words else 0.0)
-        for key, count in ordered or [(None, 0)]
-    ]
+        found.update(map(value, block.connectives))
+    rows: dict[str | None, CountRow] = {key: (key, 0, 0.0) for key in KEYS[by]}
+    for key, count in found.most_common():
+        rows[key] = (key, count, round(1000 * count / words, 3) if words else 0.0)
+    return words, list(rows.values()) or [(None, 0, 0.0)]

@@ -172,6 +172,23 @@ def test_a_language_that_the_identifier_lacks_is_refused_only_if_swapped(rows, w
         rows("gsw", **save(write, "a", german, english))
 
 
+def test_an_unknown_language_that_looks_like_english_is_read(rows, write, sample):
+    english = sample[0][:30]
+    scots = [line.replace(" not ", " no ").replace(" to ", " tae ") for line in english]
+    assert len(rows("sco", **save(write, "a", english, scots, "sco"))) == 30
+
+
+def test_a_language_that_the_identifier_takes_for_its_neighbour_is_read(rows, write, sample):
+    northern_sotho = [
+        "Re dutše ka gae ka gobane pula e be e na go tloga mesong.",
+        "Le ge go le bjalo, bana ba be ba nyaka go yo bapala ka ntle ga ntlo.",
+        "Mmušo o boletše gore o tla aga leporogo le lefsa godimo ga noka.",
+        "Batho ba bantši ba tlile kopanong eupša ga se ba hwetša dikarabo.",
+    ]
+    found = rows("nso", **save(write, "a", sample[0][:40], northern_sotho * 10, "nso"))
+    assert [type(row) for row in found] == [Pair] * 40
+
+
 def documents(write, sample, size, change=lambda number, english, german: (english, german)):
     for number in range(600 // size):
         sides = (side[number * size : (number + 1) * size] for side in sample)

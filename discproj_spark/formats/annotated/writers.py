@@ -1,8 +1,9 @@
-"""A record for each connective, as JSON Lines, CSV or Parquet; or the texts for a terminal."""
+"""Connectives and their counts as tables, and the texts themselves for a terminal."""
 
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import IO, Any
 
@@ -11,10 +12,13 @@ from discproj_spark.formats.annotated.passages import TaggedText
 from discproj_spark.formats.spreadsheet import escape_cell
 from discproj_spark.text.connective import Annotation, TaggedConnective
 
+Cells = tuple[object, ...]
+
 PLACES = ("spans", "arg1", "arg2")
 _NUMBERS = ("probability", "sense_probability")
 _COLUMNS = ("text", "sense", "arg1_text", "arg2_text", *_NUMBERS, *PLACES, "lang")
 _ROW_GROUP = 10_000
+_json = json.JSONEncoder(ensure_ascii=False).encode
 
 _COLOURS = {"Temporal": 36, "Contingency": 32, "Comparison": 35, "Expansion": 34}
 _CONTROL = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f\ufeff]")  # A terminal would obey these.
@@ -38,8 +42,7 @@ def _records(texts: Iterable[TaggedText], *, argument_texts: bool) -> Iterator[d
 
 def json_lines(texts: Iterable[TaggedText]) -> Iterator[str]:
     """A line for each connective."""
-    encode = json.JSONEncoder(ensure_ascii=False).encode
-    return (encode(record) + "\n" for record in _records(texts, argument_texts=False))
+    return (_json(record) + "\n" for record in _records(texts, argument_texts=False))
 
 
 def csv_lines(texts: Iterable[TaggedText], keys: Sequence[str]) -> Iterator[str]:
@@ -50,14 +53,38 @@ def csv_lines(texts: Iterable[TaggedText], keys: Sequence[str]) -> Iterator[str]
     columns = [*keys, *_COLUMNS]
     yield "\ufeff" + ",".join(columns) + "\r\n"
     for record in _records(texts, argument_texts=True):
-        yield ",".join(_cell(record[column]) for column in columns) + "\r\n"
+        yield ",".join(_cell(record[column], quoted=True) for column in columns) + "\r\n"
 
 
-def _cell(value: object) -> str:
+def count_lines(
+    texts: Iterable[tuple[Cells, Iterable[Cells]]], columns: tuple[str, ...], format: str
+) -> Iterator[str]:
+    """TSV, CSV or JSON Lines, from each text's own cells and the last three of each of its rows.
+
+    A line of chat may have 22 rows, nearly all of zeros, so what repeats is spelt only once.
+    """
+    separator = "\t" if format == "tsv" else ","
+    start, end = ("{", "}\n") if format == "jsonl" else ("", "\n")
+
+    @lru_cache(maxsize=256)
+    def spelt(names: tuple[str, ...], cells: Cells) -> str:
+        if format == "jsonl":
+            return _json(dict(zip(names, cells, strict=True)))[1:-1]
+        return separator.join(_cell(cell, quoted=format == "csv") for cell in cells)
+
+    if format != "jsonl":
+        yield separator.join(columns) + end
+    first, last = columns[:-3], columns[-3:]
+    for cells, rows in texts:
+        shared = start + spelt(first, cells) + separator
+        yield "".join([shared + spelt(last, row) + end for row in rows])
+
+
+def _cell(value: object, *, quoted: bool) -> str:
     if value is None or isinstance(value, int | float):
         return "" if value is None else str(value)
-    cell = escape_cell(value if isinstance(value, str) else json.dumps(value))
-    return cell if cell.startswith('"') else f'"{cell}"'
+    cell = escape_cell(_CONTROL.sub(" ", value) if isinstance(value, str) else _json(value))
+    return f'"{cell}"' if quoted and not cell.startswith('"') else cell
 
 
 def write_parquet(texts: Iterable[TaggedText], keys: Sequence[str], file: IO[bytes]) -> None:

@@ -6,7 +6,7 @@ from itertools import chain, islice, zip_longest
 
 from discproj_spark.errors import InputError
 from discproj_spark.formats.parallel.foreign import MARKUP, refuse_foreign
-from discproj_spark.formats.parallel.records import ALIGN_FIRST, Pair, Reason, Record, Rejection
+from discproj_spark.formats.parallel.records import ALIGN_FIRST, CorpusRow, Pair, Reason, Rejection
 from discproj_spark.formats.parallel.settings import Corpus, Limits
 
 _ATTRIBUTE = re.compile(r'(\w+)=(?:"([^"]*)"|([^\s>]+))')
@@ -34,7 +34,7 @@ def after_markup(metadata: dict[str, str], *lines: str) -> dict[str, str]:
     return metadata
 
 
-def read_moses(source: str, target: str, corpus: Corpus, limits: Limits) -> Iterator[Record]:
+def read_moses(source: str, target: str, corpus: Corpus, limits: Limits) -> Iterator[CorpusRow]:
     """A row for each line. Blank lines at the end of either file are none."""
     sides = (plain_lines(file, corpus, limits) for file in (source, target))
     lines = enumerate(zip_longest(*sides), 1)

@@ -47,4 +47,4 @@ class Rejection:
     reason: str
 
 
-Record = Pair | Rejection
+CorpusRow = Pair | Rejection

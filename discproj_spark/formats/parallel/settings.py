@@ -60,15 +60,6 @@ class Corpus(Settings):
     def _one_or_two(cls, links: object) -> object:
         return (links,) if isinstance(links, str) else links or ()
 
-    @field_validator("encoding")
-    @classmethod
-    def _known(cls, encoding: str) -> str:
-        try:
-            "a".encode(encoding)
-        except LookupError:
-            raise ValueError(f"{encoding} is no encoding; try utf-8, latin-1 or utf-16") from None
-        return encoding
-
     @model_validator(mode="after")
     def _has_text(self) -> Self:
         pair = bool(self.source) + bool(self.target)

@@ -11,7 +11,7 @@ from discproj_spark.errors import InputError
 from discproj_spark.formats.parallel.columns import is_header, text_columns
 from discproj_spark.formats.parallel.foreign import MARKUP, refuse_foreign
 from discproj_spark.formats.parallel.moses import after_markup
-from discproj_spark.formats.parallel.records import Pair, Reason, Record, Rejection
+from discproj_spark.formats.parallel.records import CorpusRow, Pair, Reason, Rejection
 from discproj_spark.formats.parallel.settings import ENCODING, Corpus, Limits
 from discproj_spark.formats.tables import ABSENT, Fault, NotText, Row, read_table
 from discproj_spark.text.languages import language_code
@@ -27,7 +27,7 @@ _REASONS = {Fault.BLANK: Reason.EMPTY, Fault.LONG: Reason.LONG_LINE}
 log = logging.getLogger(__name__)
 
 
-def read_tabular(corpus: Corpus, lang: str, limits: Limits, told: set[str]) -> Iterator[Record]:
+def read_tabular(corpus: Corpus, lang: str, limits: Limits, told: set[str]) -> Iterator[CorpusRow]:
     """A record for each row below the header. The layout is logged, unless it is among `told`."""
     path = Path(str(corpus.path))
     table = read_table(
@@ -83,7 +83,9 @@ def _key(name: str) -> str:
     return _KEYS.get(key, key)
 
 
-def _records(rows: Iterable[Row], names: list[str], english: int, other: int) -> Iterator[Record]:
+def _records(
+    rows: Iterable[Row], names: list[str], english: int, other: int
+) -> Iterator[CorpusRow]:
     # A nested field goes by its own name where no other has that.
     own = [re.sub(r".*\w\.(?=\w)", "", name) for name in names]
     keys = {i: own[i] if own.count(own[i]) == 1 else name for i, name in enumerate(names)}

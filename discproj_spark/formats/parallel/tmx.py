@@ -14,7 +14,7 @@ from lxml import etree
 
 from discproj_spark.errors import InputError
 from discproj_spark.files.streams import LONGEST_LINE, SAFE_XML, open_bytes, read_chunks
-from discproj_spark.formats.parallel.records import Pair, Reason, Record, Rejection
+from discproj_spark.formats.parallel.records import CorpusRow, Pair, Reason, Rejection
 from discproj_spark.formats.parallel.settings import ENCODING, Corpus, Limits
 from discproj_spark.formats.parallel.tabular import metadata_of
 from discproj_spark.text.languages import closest_variant
@@ -26,7 +26,7 @@ _BREAK = re.compile(r"(?i)\b(lb|pb|br|break|tab|p|li|par|line|nbsp)\b|\\[nrt]\b|
 _UNIT = re.compile(r"(?s)<!--.*?(?:-->|\Z)|<tu[\s>].*?(?:</tu\s*>|(?=<tu[\s>])|\Z)")
 
 
-def read_tmx(corpus: Corpus, lang: str, limits: Limits) -> Iterator[Record]:
+def read_tmx(corpus: Corpus, lang: str, limits: Limits) -> Iterator[CorpusRow]:
     """A record for each translation unit."""
     parser = etree.XMLParser(remove_comments=True, **SAFE_XML)
     for number, text in enumerate(_units(Path(str(corpus.path)), corpus, limits), 1):
@@ -63,7 +63,7 @@ def _html_entity(entity: re.Match[str]) -> str:
     return f"&#{name2codepoint[entity[1]]};" if entity[1] in name2codepoint else entity[0]
 
 
-def _record(number: int, unit: Any, lang: str) -> Record:
+def _record(number: int, unit: Any, lang: str) -> CorpusRow:
     for code in unit.iterfind("tuv/seg//*"):
         # A code that stands alone parts the words beside it. A paired one may sit inside a word.
         is_alone = code.tag not in _PAIRED and (code.tag in _CODES or not code.text)

@@ -37,8 +37,10 @@ def pharaoh(links: Iterable[Link]) -> str:
     return " ".join(f"{source}-{target}" for source, target in sorted(links))
 
 
-def parse_links(line: str, path: Path, number: int) -> GoldLinks:
-    """A Pharaoh line. `ipj` and `i?j` are links that are only possible."""
+def parse_links(
+    line: str, path: Path, number: int, first: int = 0, swap: bool = False
+) -> GoldLinks:
+    """A Pharaoh line that counts from `first`. `ipj` and `i?j` are links that are only possible."""
     links = GoldLinks(set(), set())
     for written in line.split():
         if not (found := _LINK.fullmatch(written)):
@@ -46,7 +48,8 @@ def parse_links(line: str, path: Path, number: int) -> GoldLinks:
                 f"{path}, line {number}: {written[:40]!r} is no word link. "
                 "Write links as in `0-0 1-2`, one line a sentence pair."
             )
-        link = int(found[1]), int(found[3])
+        one, other = int(found[1]) - first, int(found[3]) - first
+        link = (other, one) if swap else (one, other)
         links.possible.add(link)
         if found[2] == "-":
             links.sure.add(link)
@@ -55,12 +58,8 @@ def parse_links(line: str, path: Path, number: int) -> GoldLinks:
 
 def read_gold_links(path: Path, *, first: int = 0, swap: bool = False) -> list[GoldLinks]:
     """Links that count from `first`; `swap` if the file gives the English index second."""
-
-    def ours(links: set[Link]) -> set[Link]:
-        return {(b - first, a - first) if swap else (a - first, b - first) for a, b in links}
-
     lines = enumerate(read_lines(path), 1)
-    return [GoldLinks(*map(ours, parse_links(line, path, number))) for number, line in lines]
+    return [parse_links(line, path, number, first, swap) for number, line in lines]
 
 
 def parse_a3(lines: Iterable[str], path: Path) -> Iterator[A3Record]:
