@@ -129,7 +129,7 @@ def _is_adverb(document: Document, before: range, sense: str, is_guess: bool) ->
 
 
 def _of_coordinator(document: Document, before: range, after: range) -> _Sides:
-    """With no comma before it, it joins less."""
+    """Arg1 is the clauses just before it: shorter ones, if no comma precedes it."""
     if not before:
         return range(0), after
     least = _USUAL if document.words[before[-1]] in _COMMAS else _SHORT

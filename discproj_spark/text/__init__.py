@@ -1,4 +1,4 @@
-"""The ground floor: tokens, parses, phrases, senses and connectives."""
+"""Tokens, sentences, parses, phrases, senses and connectives."""
 
 from discproj_spark.text.lazy_torch import defer_torch
 

@@ -24,7 +24,7 @@ class Analyser:
 
     @classmethod
     def load(cls, tokeniser: str, parser: str | None) -> "Analyser":
-        """With the spaCy pipeline of that name, if any."""
+        """An analyser whose parser is the spaCy pipeline of that name, if any."""
         if parser is None:
             return cls(tokeniser)
         from discproj_spark.text.parser import load_parser

@@ -40,7 +40,7 @@ def numbered(words: Iterable[str]) -> tuple[list[str], Ints]:
 
 @dataclass(eq=False)
 class Batch:
-    """Ids are local to the batch, so work on a word is done once for all its occurrences."""
+    """Tokenised texts with a vocabulary of their own, so that each word is worked on once."""
 
     texts: Sequence[str]
     vocabulary: list[str]
@@ -49,7 +49,7 @@ class Batch:
     """Each text's word ids."""
     starts: Ints
     ends: Ints
-    """Each token's characters in its own text."""
+    """Each token's character offsets in its own text."""
     parses: Sequence[Parse | None] | None = None
     lang: str = ""
 

@@ -84,7 +84,7 @@ class TaggedConnective:
 
     @classmethod
     def of(cls, annotation: Annotation, text: str, start: int = 0) -> Self:
-        """From an annotation of a text, of which the part from `start` on is at hand."""
+        """The annotation with its words. `text` begins at the offset `start`."""
         return cls(
             text=GAP.join(text[first - start : end - start] for first, end in annotation.spans),
             spans=annotation.spans,

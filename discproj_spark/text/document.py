@@ -25,7 +25,7 @@ _KEPT = re.compile(rf"[^\s{HIDDEN}](?:[^{LEFT_OUT}]*[^\s{HIDDEN}])?")
 
 @dataclass
 class Parse:
-    """One value a token in each list. There may be several roots; a root is its own head."""
+    """Dependency trees, with a value for each token in each list. A root is its own head."""
 
     tags: list[str]
     pos: list[str]

@@ -106,7 +106,7 @@ def spread(items: Sequence[T], count: int) -> Sequence[T]:
 
 @cache
 def identifier() -> Any:
-    """py3langid's, which gives probabilities."""
+    """py3langid's language identifier, set to give probabilities."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

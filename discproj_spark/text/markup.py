@@ -1,4 +1,4 @@
-"""What a reader passes over: HTML, Markdown, subtitles' cues, footnote marks and broken words.
+"""Hiding markup: HTML, Markdown, subtitles' cues, footnote marks and broken words.
 
 Each is replaced by as many characters of white space or of no width, so that offsets hold.
 """
@@ -19,7 +19,7 @@ _TIME = r"(?:\d+:)?\d\d:\d\d[,.]\d+"
 
 
 def _hidden(match: re.Match[str]) -> str:
-    """The pattern's groups are the markup."""
+    """The match with its groups hidden."""
     characters = list(match[0])
     for start, end in match.regs[1:]:
         characters[start - match.start() : end - match.start()] = HIDDEN * (end - start)
@@ -90,7 +90,7 @@ _ANY_SIGN = re.compile(r"[\0\x1b<>{*~_`\[&\n¹²³⁰⁴-⁹]|\.\d|^-")
 
 
 def without_markup(text: str) -> str:
-    """The text as a reader takes it, at the same offsets.
+    """The text with its markup hidden, at the same offsets.
 
     >>> without_markup("**However**, 2 * 3<p>x").replace("\\u2060", "")
     'However, 2 * 3\\n\\n x'

@@ -35,14 +35,14 @@ class Ragged:
 
     @classmethod
     def of(cls, lists: Iterable[Sequence[int]]) -> "Ragged":
-        """From Python's lists."""
+        """The same lists in one array."""
         lists = list(lists)
         values = np.fromiter(chain.from_iterable(lists), np.int64)
         return cls(values, offsets_of(list(map(len, lists))))
 
     @classmethod
     def ranges(cls, starts: Ints, stops: Ints) -> "Ragged":
-        """Each `range(start, stop)`."""
+        """A list for each `range(start, stop)`."""
         offsets = offsets_of(stops - starts)
         shifts = np.repeat(starts - offsets[:-1], stops - starts)
         return cls(np.arange(offsets[-1]) + shifts, offsets)
@@ -90,5 +90,5 @@ class Ragged:
         return np.diff(offsets_of(flags[self.values].astype(np.int64))[self.offsets])
 
     def tuples(self) -> list[tuple[int, ...]]:
-        """As Python's tuples."""
+        """A tuple for each list."""
         return list(map(tuple, split(self.values.tolist(), self.offsets)))

@@ -26,7 +26,7 @@ class Verdicts:
 
     @classmethod
     def of(cls, batch: Batch, found: Sequence[Sequence[Connective]]) -> "Verdicts":
-        """From a list for each text."""
+        """The verdicts in a list of connectives for each text."""
         flat = [each for connectives in found for each in connectives]
         starts = np.repeat(batch.words.offsets[:-1], list(map(len, found)))
         return cls(
@@ -55,7 +55,7 @@ class Verdicts:
         )
 
     def by_text(self, batch: Batch) -> list[list[Connective]]:
-        """As a list for each text."""
+        """The inverse of `of`."""
         flat = map(
             Connective,
             batch.within_text(self.tokens).tuples(),

@@ -5,7 +5,7 @@ from discproj_spark.text.trees import clause_above, conjunct_after, heads_clause
 
 
 class Candidate:
-    """What feature groups look at. `kind` names the class of forms that it shares weights with."""
+    """A candidate in its sentence. `kind` names the class of forms that share its weights."""
 
     __slots__ = ("document", "form", "kind", "sentence", "tokens", "top")
 

@@ -22,7 +22,7 @@ class Classifier:
         return self.linear.probability_of(YES, map(self.features, candidates))
 
     def distributions(self, candidates: Sequence[Candidate]) -> Floats:
-        """For each candidate, the probability of each label."""
+        """The probabilities: candidates × labels."""
         return self.linear.probabilities(map(self.features, candidates))
 
     @classmethod

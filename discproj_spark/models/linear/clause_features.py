@@ -1,6 +1,6 @@
 """Where a candidate stands in its clause, and whether it joins clauses at all (Versley 2010, §4).
 
-These groups read universal parts of speech and morphology, so they suit any language's parser.
+Only stored models use these groups, which read universal parts of speech and morphology.
 """
 
 from collections.abc import Iterable

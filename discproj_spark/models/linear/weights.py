@@ -20,7 +20,7 @@ class Linear:
     weights: NDArray[np.float16]
 
     def scores(self, examples: Iterable[Sequence[str]]) -> NDArray[np.float64]:
-        """Each example's summed weights for each label. Unknown features count for nothing."""
+        """The logits: examples × labels. Unknown features count for nothing."""
         rows: list[int] = []
         starts = []
         for features in examples:
@@ -32,7 +32,7 @@ class Linear:
         return np.add.reduceat(self.weights[rows].astype(np.float64), starts)
 
     def probabilities(self, examples: Iterable[Sequence[str]]) -> NDArray[np.float64]:
-        """Each example's probability of each label."""
+        """The softmax of the logits: examples × labels."""
         scores = self.scores(examples)
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))
         return odds / odds.sum(axis=1, keepdims=True)
