@@ -7,10 +7,11 @@ import sys
 import time
 from pathlib import Path
 
+import pyarrow as pa
 from peers import Sentences, stems, train_thot
 from thot.alignment import SymmetrizationHeuristic, SymmetrizedAligner
 
-from discproj_spark.alignment import bitext
+from discproj_spark.alignment.bitext import WORDS
 from discproj_spark.alignment.links import error_rate
 from discproj_spark.alignment.settings import AlignmentSettings
 from discproj_spark.alignment.training import train_aligner
@@ -20,20 +21,21 @@ from discproj_spark.text.document import Link
 from discproj_spark.text.tokenise import split_at_spaces, tokeniser
 
 CORPORA = ["europarl.de-en", "europarl-tokenised.de-en", "news.de-en"]
+HEURISTICS = ["intersection", "grow_diag_final"]
 
 Bitext = tuple[Sentences, Sentences]
 Links = dict[str, list[set[Link]]]
 
 
 def ours(corpus: Bitext, test: Bitext) -> tuple[float, Links]:
-    source, target = map(bitext.Sentences.of, corpus)
-    aligner = train_aligner(source, target, AlignmentSettings())
+    pairs = pa.table(list(corpus), WORDS)
+    aligner = train_aligner(pairs, AlignmentSettings())
     trained = time.process_time()
-    aligner.align(source, target)
-    found = aligner.align(*map(bitext.Sentences.of, test))
+    aligner.align(pairs)
+    found = aligner.align(pa.table(list(test), WORDS)).to_pydict()
     return trained, {
-        "intersection": list(map(set, found.by_pair(found.intersection))),
-        "grow-diag-final": list(map(set, found.by_pair(found.grow_diag_final))),
+        name: [{(link["source"], link["target"]) for link in pair} for pair in found[name]]
+        for name in HEURISTICS
     }
 
 
@@ -43,8 +45,8 @@ def thot(corpus: Bitext, test: Bitext) -> tuple[float, Links]:
     trained = time.process_time()
     aligner = SymmetrizedAligner(*directions)
     links = {}
-    for name in ("intersection", "grow-diag-final"):
-        aligner.heuristic = getattr(SymmetrizationHeuristic, name.upper().replace("-", "_"))
+    for name in HEURISTICS:
+        aligner.heuristic = getattr(SymmetrizationHeuristic, name.upper())
         found = aligner.get_best_alignments(*map(stems, test))
         links[name] = [set(zip(*m.to_numpy().nonzero(), strict=True)) for _, m in found]
     aligner.get_best_alignments(source, target)

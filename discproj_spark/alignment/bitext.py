@@ -1,49 +1,36 @@
-"""Sentence pairs as the aligner takes them: stem ids in flat arrays, in chunks."""
+"""Sentence pairs as the aligner takes them: stem ids in flat arrays.
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+A *cell* is a source word with a target word of the same pair. A pair's cells are a
+source-by-target block of any array over cells. In each tuple, source comes before target.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from discproj_spark.alignment.links import Alignments
-from discproj_spark.text.batch import numbered
-from discproj_spark.text.ragged import Bools, Floats, Ints, Ragged, offsets_of
+from discproj_spark.text.normalise import normalise
+from discproj_spark.text.ragged import Bools, Floats, Ints, offsets_of
 
-_CHUNK = 500
+WORDS = ("source_words", "target_words")
+"""The columns that the aligner reads of a table of pairs. No sentence is empty."""
 
-
-class Sentences(NamedTuple):
-    """One side of some pairs. No sentence is empty."""
-
-    norms: Sequence[str]
-    words: Ragged
-    """Each sentence's words, as numbers among the `norms`."""
-
-    @classmethod
-    def of(cls, sentences: Sequence[Sequence[str]]) -> "Sentences":
-        """From the normalised words of each sentence."""
-        norms, ids = numbered(chain.from_iterable(sentences))
-        return cls(norms, Ragged(ids, offsets_of(list(map(len, sentences)))))
+_CHUNK = 500  # Pairs whose cells are in memory together.
 
 
 @dataclass(frozen=True)
-class Chunk:
-    """Pairs as the kernels take them. In each tuple, source comes before target.
+class Bitext:
+    """Each side's stem ids, and where each sentence's begin."""
 
-    A *cell* is a source word with a target word of the same pair. A pair's cells are a
-    source-by-target block of any array over cells.
-    """
-
-    words: tuple[Ints, Ints]
-    starts: tuple[Ints, Ints]
+    words: tuple[Ints, ...]
+    starts: tuple[Ints, ...]
 
     @cached_property
     def lengths(self) -> Ints:
-        """The number of words, by side and pair."""
+        """The number of words: sides × pairs."""
         return np.diff(self.starts)
 
     @cached_property
@@ -51,19 +38,36 @@ class Chunk:
         """Where each pair's cells begin."""
         return offsets_of(self.lengths[0] * self.lengths[1])
 
+    def chunks(self) -> Iterator["Bitext"]:
+        """The same pairs, a few hundred at a time."""
+        for first in range(0, self.lengths.shape[1], _CHUNK):
+            s, t = (starts[first : first + _CHUNK + 1] for starts in self.starts)
+            words = self.words[0][s[0] : s[-1]], self.words[1][t[0] : t[-1]]
+            yield Bitext(words, (s - s[0], t - t[0]))
+
     def locate(self, cells: Ints) -> tuple[Ints, tuple[Ints, Ints]]:
         """Each cell's pair, and its two words' places in their sentences."""
         pairs = np.searchsorted(self.blocks, cells, side="right") - 1
         return pairs, np.divmod(cells - self.blocks[pairs], self.lengths[1][pairs])
 
     def alignments(
-        self, kept: Bools, posteriors: Floats, intersection: Bools, refined: Bools
-    ) -> Alignments:
-        """The kept cells as links."""
-        cells = np.flatnonzero(kept)
-        pairs, places = self.locate(cells)
-        sizes = np.bincount(pairs, minlength=len(self.blocks) - 1)
-        return Alignments(sizes, *places, posteriors[cells], intersection[cells], refined[cells])
+        self, intersection: Bools, refined: Bools, likely: Bools, posteriors: Floats
+    ) -> pa.Table:
+        """Each pair's links as the table `alignments` has them, from arrays over cells."""
+        return pa.table(
+            {
+                "intersection": self._links(intersection),
+                "grow_diag_final": self._links(refined),
+                "posteriors": self._links(likely, probability=posteriors),
+            }
+        )
+
+    def _links(self, chosen: Bools, **values: Floats) -> pa.Array:
+        cells = np.flatnonzero(chosen)
+        _, places = self.locate(cells)
+        fields = [*places, *(by_cell[cells] for by_cell in values.values())]
+        links = pa.StructArray.from_arrays(fields, ["source", "target", *values])
+        return pa.ListArray.from_arrays(np.searchsorted(cells, self.blocks), links)
 
 
 @dataclass
@@ -71,33 +75,30 @@ class Vocabulary:
     """Numbers the word beginnings of each side, a crude stemming that suits any language."""
 
     prefix: int
-    stems: tuple[list[str], list[str]]
+    stems: list[pa.Array]
 
     @classmethod
-    def of(cls, source: Sentences, target: Sentences, prefix: int) -> "Vocabulary":
+    def of(cls, pairs: pa.Table, prefix: int) -> "Vocabulary":
         """Commonest stem first, which keeps the table's busiest rows together in memory."""
+        counted = (_stems(pairs[side], prefix).value_counts() for side in WORDS)
+        return cls(prefix, [side.sort("descending", by="counts").field(0) for side in counted])
 
-        def stems(side: Sentences) -> list[str]:
-            counts: Counter[str] = Counter()
-            times = np.bincount(side.words.values, minlength=len(side.norms))
-            for word, count in zip(side.norms, times.tolist(), strict=True):
-                counts[word[:prefix]] += count
-            return sorted(counts, key=lambda stem: (-counts[stem], stem))
-
-        return cls(prefix, (stems(source), stems(target)))
-
-    @cached_property
-    def _numbers(self) -> list[dict[str, int]]:
-        return [{stem: number for number, stem in enumerate(side)} for side in self.stems]
-
-    def chunks(self, source: Sentences, target: Sentences) -> Iterator[Chunk]:
+    def encode(self, pairs: pa.Table) -> Bitext:
         """The pairs by stem. All unknown stems of a side share the number after the last."""
-        sources, targets = self._encode(0, source), self._encode(1, target)
-        for first in range(0, len(source.words), _CHUNK):
-            s, t = (side.words.offsets[first : first + _CHUNK + 1] for side in (source, target))
-            yield Chunk((sources[s[0] : s[-1]], targets[t[0] : t[-1]]), (s - s[0], t - t[0]))
+        words = tuple(
+            pc.index_in(_stems(pairs[side], self.prefix), known).fill_null(len(known)).to_numpy()
+            for side, known in zip(WORDS, self.stems, strict=True)
+        )
+        return Bitext(words, sentence_starts(pairs))
 
-    def _encode(self, side: int, sentences: Sentences) -> Ints:
-        number, unknown = self._numbers[side].get, len(self.stems[side])
-        stems = [number(word[: self.prefix], unknown) for word in sentences.norms]
-        return np.array(stems, np.int32)[sentences.words.values]
+
+def sentence_starts(pairs: pa.Table) -> tuple[Ints, ...]:
+    """Where each sentence's words begin, by side."""
+    return tuple(offsets_of(pc.list_value_length(pairs[side]).to_numpy()) for side in WORDS)
+
+
+def _stems(sentences: pa.ChunkedArray, prefix: int) -> pa.Array:
+    """The stem of each word. Each distinct word is normalised once."""
+    words = pc.list_flatten(sentences).combine_chunks().dictionary_encode()
+    stems = [normalise(word)[:prefix] for word in words.dictionary.to_pylist()]
+    return pa.array(stems).take(words.indices)

@@ -4,12 +4,12 @@ Training by agreement makes links one to one, so "que" is left with none. Such a
 neighbour's link if it often stands there, unlinked, when the same two stems are linked.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
 
-from discproj_spark.alignment.bitext import Chunk, Vocabulary
+from discproj_spark.alignment.bitext import Bitext, Vocabulary
 from discproj_spark.text.punctuation import is_mark
 from discproj_spark.text.ragged import Bools, Ints
 
@@ -25,10 +25,9 @@ _ROW_SHIFT, _STEM_SHIFT = 32, 4
 _RAYS = list(product((0, 1), (-1, 1)))  # A side, and a direction in its sentence.
 
 
-def learn(vocabulary: Vocabulary, aligned: Iterable[tuple[Chunk, Ints, Ints]]) -> Ints:
+def learn(vocabulary: Vocabulary, aligned: list[tuple[Bitext, Ints, Ints]]) -> Ints:
     """The sorted collocations of chunks, each with its linked cells and their rows in the table."""
-    aligned = list(aligned)
-    marks = [np.array([*map(is_mark, stems), True]) for stems in vocabulary.stems]
+    marks = [np.array([*map(is_mark, stems.to_pylist()), True]) for stems in vocabulary.stems]
     unlinked = []
     for chunk, links, rows in aligned:
         free = [~marks[side][chunk.words[side]] for side in (0, 1)]
@@ -42,14 +41,14 @@ def learn(vocabulary: Vocabulary, aligned: Iterable[tuple[Chunk, Ints, Ints]]) -
     return keys[counts >= MIN_UNLINKED * totals]
 
 
-def complete(chunk: Chunk, links: Ints, rows: Ints, collocations: Ints) -> Ints:
+def complete(chunk: Bitext, links: Ints, rows: Ints, collocations: Ints) -> Ints:
     """The cells that the collocations add to the linked ones."""
     found = _neighbours(chunk, links, rows, known=collocations)
     return np.concatenate([cells for _, cells in found])
 
 
 def _neighbours(
-    chunk: Chunk,
+    chunk: Bitext,
     links: Ints,
     rows: Ints,
     *,

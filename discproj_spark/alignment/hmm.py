@@ -1,6 +1,6 @@
-"""The numba kernels: forward-backward in one direction, and both directions over a batch.
+"""The numba kernels: forward-backward in one direction, and both directions over a chunk.
 
-A batch is flat. Sentence pair `n` owns `starts[n]:starts[n + 1]` of each array over words, and
+A chunk is flat. Sentence pair `n` owns `starts[n]:starts[n + 1]` of each array over words, and
 a source-by-target block of each array over cells.
 """
 
@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
+
+from discproj_spark.text.ragged import Floats, Ints
 
 MAX_JUMP = 15
 """Longer jumps share one weight."""
@@ -18,8 +19,6 @@ MAX_JUMP = 15
 NULL = 0.2
 """The prior probability that a word translates nothing."""
 
-Floats = NDArray[np.floating]
-Ints = NDArray[np.integer]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _NEGLIGIBLE = 1e-7  # A link this unlikely is not worth a write to memory.
@@ -115,8 +114,8 @@ def _ibm1_posteriors(emit: Floats, emit_null: Floats) -> Floats:
 
 @kernel
 def both_directions(
-    cells: Ints,
-    starts: tuple[Ints, Ints],
+    table_rows: Ints,
+    starts: tuple[Ints, ...],
     table: Floats,
     nulls: tuple[Floats, Floats],
     jumps: Floats,
@@ -126,14 +125,14 @@ def both_directions(
 
     Side 0 explains the source words by the target words, and side 1 the other way round.
     """
-    found = np.empty((2, len(cells)), np.float32)
+    found = np.empty((2, len(table_rows)), np.float32)
     jump_counts = np.zeros(jumps.shape)
     moves = {(0, 1): transitions(jumps[0], 1)}  # The entry tells numba the types.
     first = 0
     for pair in range(len(starts[0]) - 1):
         rows = starts[0][pair + 1] - starts[0][pair]
         columns = starts[1][pair + 1] - starts[1][pair]
-        block = cells[first : first + rows * columns].reshape(rows, columns)
+        block = table_rows[first : first + rows * columns].reshape(rows, columns)
         emits = np.empty((rows, columns)), np.empty((columns, rows))
         for s in range(rows):
             for t in range(columns):
@@ -158,7 +157,7 @@ def both_directions(
 
 @kernel
 def look_up(
-    words: tuple[Ints, Ints], starts: tuple[Ints, Ints], firsts: Ints, partners: Ints
+    words: tuple[Ints, ...], starts: tuple[Ints, ...], firsts: Ints, partners: Ints
 ) -> Ints:
     """Each cell's row in the table, or the last row for two words that the table does not pair.
 
@@ -167,13 +166,13 @@ def look_up(
     size = 0
     for n in range(len(starts[0]) - 1):
         size += (starts[0][n + 1] - starts[0][n]) * (starts[1][n + 1] - starts[1][n])
-    cells = np.empty(size, np.int32)
+    table_rows = np.empty(size, np.int32)
     cell = 0
     for n in range(len(starts[0]) - 1):
         targets = words[1][starts[1][n] : starts[1][n + 1]]
         for source in words[0][starts[0][n] : starts[0][n + 1]]:
             # One binary search for each target, in lockstep, so that their cache misses overlap.
-            rows = cells[cell : cell + len(targets)]
+            rows = table_rows[cell : cell + len(targets)]
             rows[:] = firsts[source]
             left = firsts[source + 1] - firsts[source]
             while left > 1:
@@ -185,14 +184,14 @@ def look_up(
                 if not left or partners[rows[j]] != targets[j]:
                     rows[j] = len(partners)
             cell += len(targets)
-    return cells
+    return table_rows
 
 
 @kernel
 def add_counts(
-    cells: Ints,
-    words: tuple[Ints, Ints],
-    starts: tuple[Ints, Ints],
+    table_rows: Ints,
+    words: tuple[Ints, ...],
+    starts: tuple[Ints, ...],
     found: Floats,
     counts: Floats,
     unlinked: tuple[Floats, Floats],
@@ -208,7 +207,7 @@ def add_counts(
             for target in targets:
                 agreed = np.float64(found[0, cell]) * np.float64(found[1, cell])
                 if agreed > _NEGLIGIBLE:
-                    counts[cells[cell]] += agreed
+                    counts[table_rows[cell]] += agreed
                 left -= found[0, cell]
                 unlinked[1][target] -= found[1, cell]
                 cell += 1

@@ -12,7 +12,7 @@ class AlignmentSettings(Settings):
     """How many sentence pairs it is trained on. The driver needs about 1 GB for each 100,000."""
     prefix: PositiveInt = 6
     """Words that agree in this many first letters count as one."""
-    ibm1_rounds: PositiveInt = 3
+    ibm1_rounds: PositiveInt = 2
     """EM rounds that ignore word order."""
-    hmm_rounds: PositiveInt = 5
+    hmm_rounds: PositiveInt = 2
     """EM rounds of the HMM."""

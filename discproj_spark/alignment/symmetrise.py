@@ -1,13 +1,8 @@
 """Joining an aligner's two directions with Moses' heuristics (Koehn, Och & Marcu 2003)."""
 
-from collections.abc import Set
-
 import numpy as np
 
-from discproj_spark.alignment.bitext import Chunk
 from discproj_spark.alignment.hmm import kernel
-from discproj_spark.alignment.links import Alignments
-from discproj_spark.text.document import Link
 from discproj_spark.text.ragged import Bools, Ints
 
 # Moses' order, sides before corners. The result depends on it.
@@ -15,13 +10,13 @@ _NEIGHBOURS = ((-1, 0), (0, -1), (1, 0), (0, 1), (-1, -1), (-1, 1), (1, -1), (1,
 
 
 @kernel
-def grow(links: Bools, forward: Bools, backward: Bools, lengths: Ints, both: bool) -> None:
-    """Grow-diag-final: add to `links` from the union of the directions. Each is a flag by cell.
+def grow_diag_final(forward: Bools, backward: Bools, lengths: Ints, both: bool = False) -> Bools:
+    """The intersection of the directions, grown towards their union. Each is a flag by cell.
 
     `forward` gives each target word at most one link, and `backward` each source word. The final
     step adds links of which one word is still unlinked, or `both` (grow-diag-final-and).
     """
-    first = 0
+    links, first = forward & backward, 0
     for pair in range(lengths.shape[1]):
         height, width = lengths[0, pair], lengths[1, pair]
         sources, targets = np.zeros(height, np.bool_), np.zeros(width, np.bool_)
@@ -48,23 +43,4 @@ def grow(links: Bools, forward: Bools, backward: Bools, lengths: Ints, both: boo
                 if direction[cell] and not taken:
                     links[cell] = sources[s] = targets[t] = True
         first += height * width
-
-
-def symmetrised(chunk: Chunk, forward: Bools, backward: Bools) -> Alignments:
-    """Another aligner's links, which count as certain. Joined ones come as both directions."""
-    intersection = forward & backward
-    refined = intersection.copy()
-    grow(refined, forward, backward, chunk.lengths, False)
-    return chunk.alignments(refined, refined.astype(np.float32), intersection, refined)
-
-
-def grow_diag_final(forward: Set[Link], backward: Set[Link], *, both: bool = False) -> list[Link]:
-    """As `grow`, for one pair's sets of links."""
-    shape = np.max([(0, 0), *forward, *backward], axis=0) + 1
-    grids = np.zeros((2, *shape), bool)
-    for grid, links in zip(grids, (forward, backward), strict=True):
-        for link in links:
-            grid[link] = True
-    refined = grids[0] & grids[1]
-    grow(refined.ravel(), grids[0].ravel(), grids[1].ravel(), shape.reshape(2, 1), both)
-    return [(s, t) for s, t in np.argwhere(refined).tolist()]
+    return links

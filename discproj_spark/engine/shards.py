@@ -96,7 +96,7 @@ def map_shards(function: Callable[..., Any], *inputs: Input) -> Mapped:
 def with_pair_ids(rows: Rows, pair_ids: pa.ChunkedArray, table: Table) -> pa.Table:
     """A shard's result as it is stored."""
     if not isinstance(rows, Mapping):
-        made = table.conformed(rows)
+        made = rows if isinstance(rows, pa.Table) else table.conformed(rows)
         rows = dict(zip(made.column_names, made.columns, strict=True))
     places = rows.get(ROW, np.arange(len(pair_ids)))
     return table.conformed({**rows, ROW: places, PAIR_ID: pair_ids.take(places)})

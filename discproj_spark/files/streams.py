@@ -123,6 +123,7 @@ def read_chunks(stream: IO[bytes], name: str, encoding: str, advice: str) -> Ite
     The mark of UTF-8 stays in the text and that of UTF-16 does not, as with Python's `open`.
     """
     try:
+        "a".encode(encoding)  # "hex" and "rot13" are codecs, but not of text.
         codec = codecs.lookup(encoding)
     except LookupError:
         raise InputError(f"{name}: the encoding {encoding} is unknown. {advice}") from None

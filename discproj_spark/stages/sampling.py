@@ -11,10 +11,12 @@ from discproj_spark.engine.stage import Job
 from discproj_spark.schemas import ROW
 from discproj_spark.text.ragged import Floats
 
+TEXTS = ("source_text", "target_text")
+
 
 def draws(pairs: pa.Table, seed: int) -> Floats:
     """A number from 0 to 1 for each pair, by its two texts alone."""
-    sides = (pairs[name].cast(pa.binary()).to_pylist() for name in ("source_text", "target_text"))
+    sides = (pairs[name].cast(pa.binary()).to_pylist() for name in TEXTS)
     mixed = np.array([crc32(a) << 32 | crc32(b) for a, b in zip(*sides, strict=True)], np.uint64)
     mixed += np.uint64(seed * 0x9E3779B97F4A7C15 % 2**64)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):  # SplitMix64

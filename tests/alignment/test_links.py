@@ -2,11 +2,10 @@ import pyarrow as pa
 import pytest
 
 from discproj_spark.alignment.links import error_rate
-from discproj_spark.alignment.symmetrise import grow_diag_final
 from discproj_spark.files.streams import read_lines
 from discproj_spark.formats.parallel.word_links import parse_a3, read_gold_links
 from discproj_spark.stages.align import given_alignments
-from discproj_spark.text.ragged import Ragged
+from links import by_pair, grow_diag_final
 
 
 def test_neighbours_are_grown_and_the_final_step_differs():
@@ -19,10 +18,13 @@ def test_joined_links_are_kept_as_they_are_and_two_directions_are_joined():
     joined, forward, backward = [(0, 0), (0, 1), (1, 0), (1, 1)], [(0, 1), (0, 2)], [(0, 1)]
     kind = pa.list_(pa.list_(pa.struct({"source": pa.int32(), "target": pa.int32()})))
     column = pa.chunked_array([[[joined], [[]], [forward, backward]]], kind)
-    source, target = Ragged.of([[0, 0], [0], [0]]), Ragged.of([[0, 0], [0], [0, 0, 0]])
-    given = given_alignments(column, source, target)
-    assert given.by_pair(given.intersection) == [joined, [], backward]
-    assert given.by_pair(given.grow_diag_final) == [joined, [], forward]
+    words = {
+        "source_words": [["a", "b"], ["a"], ["a"]],
+        "target_words": [["A", "B"], ["A"], ["A"] * 3],
+    }
+    given = given_alignments(pa.table(words | {"given_links": column}))
+    assert by_pair(given["intersection"]) == [joined, [], backward]
+    assert by_pair(given["grow_diag_final"]) == [joined, [], forward]
 
 
 def test_error_rate():
