@@ -42,28 +42,11 @@ def arguments(
         first, second = _of_subordinator(parse, anchor, clause, sentence)
     else:
         first, second = _of_adverbial(parse, anchor, sentence)
-    taken = second.union(tokens)
-    arg1 = _trimmed(document, first - taken) or _sentence_before(document, sentence.start, taken)
+    arg1 = _trimmed(document, first.difference(tokens, second))
+    while not arg1 and sentence.start:  # A parser may make a sentence of a lone mark.
+        sentence = document.sentence_at(sentence.start - 1)
+        arg1 = _trimmed(document, set(sentence).difference(tokens, second))
     return arg1, _trimmed(document, second.difference(tokens))
-
-
-def arguments_in_excerpt(
-    document: Document, tokens: Tokens, parsed: Document
-) -> tuple[Tokens, Tokens]:
-    """`arguments`, where only the connective's sentence is `parsed`."""
-    start = document.sentence_at(tokens[0]).start
-    found = arguments(parsed, tuple(token - start for token in tokens))
-    arg1, arg2 = (tuple(token + start for token in side) for side in found)
-    return arg1 or _sentence_before(document, start, set(tokens)), arg2
-
-
-def _sentence_before(document: Document, start: int, taken: set[int]) -> Tokens:
-    """The nearest one with a word that is not taken: a parser may make a sentence of a mark."""
-    found: Tokens = ()
-    while start and not found:
-        sentence = document.sentence_at(start - 1)
-        start, found = sentence.start, _trimmed(document, set(sentence) - taken)
-    return found
 
 
 def _anchor(parse: Parse | None, tokens: Tokens) -> Tokens:

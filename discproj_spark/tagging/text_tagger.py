@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, TypeVar
 
 from discproj_spark.errors import DiscprojError
-from discproj_spark.models.arguments import arguments, arguments_in_excerpt
+from discproj_spark.models.arguments import arguments
 from discproj_spark.models.protocol import Model
 from discproj_spark.tagging.identification import warn_of_other_language
 from discproj_spark.text.analyser import Analyser
 from discproj_spark.text.batch import Batch, batches
 from discproj_spark.text.blocks import BLOCK, Block, analysed_blocks
 from discproj_spark.text.connective import Annotation, TaggedConnective
-from discproj_spark.text.document import Document
+from discproj_spark.text.document import Document, Parse
 from discproj_spark.text.parser_models import choose_parser
 
 if TYPE_CHECKING:
@@ -112,28 +112,36 @@ class ConnectiveTagger:
         verdicts = self.model.tag(batch)
         accepted = verdicts.take(verdicts.accepted).by_text(batch)
         tagged = [block.with_new(found) for block, found in zip(blocks, accepted, strict=True)]
-        return list(self._with_arguments(tagged)) if self.arguments else tagged
+        if not self.arguments:
+            return tagged
+        parser = self.argument_parser
+        documents = _partly_parsed(tagged, parser) if parser else (b.document for b in tagged)
+        return list(map(_with_arguments, tagged, documents))
 
-    def _with_arguments(self, blocks: list[Block]) -> Iterator[Block]:
-        """The parser for arguments, if there is one, sees only the sentences with connectives."""
-        parsed: dict[tuple[int, range], Document] = {}  # by block and sentence
-        if self.argument_parser:
-            wanted = dict.fromkeys(
-                (number, block.document.sentence_at(connective.tokens[0]))
-                for number, block in enumerate(blocks)
-                for connective in block.connectives
-            )
-            excerpts = (blocks[number].document.excerpt(sentence) for number, sentence in wanted)
-            parsed = dict(zip(wanted, self.argument_parser.parse(excerpts), strict=True))
-        for number, block in enumerate(blocks):
-            document, found = block.document, []
-            for each in block.connectives:
-                if excerpt := parsed.get((number, document.sentence_at(each.tokens[0]))):
-                    arg1, arg2 = arguments_in_excerpt(document, each.tokens, excerpt)
-                else:
-                    arg1, arg2 = arguments(document, each.tokens, each.category, each.sense)
-                found.append(replace(each, arg1=arg1, arg2=arg2))
-            yield block.with_new(found)
+
+def _with_arguments(block: Block, document: Document) -> Block:
+    found = []
+    for connective in block.connectives:
+        arg1, arg2 = arguments(document, connective.tokens, connective.category, connective.sense)
+        found.append(replace(connective, arg1=arg1, arg2=arg2))
+    return block.with_new(found)
+
+
+def _partly_parsed(blocks: Sequence[Block], parser: "Parser") -> Iterator[Document]:
+    """The documents. A sentence without connectives is not parsed, and gets a flat tree."""
+    wanted = dict.fromkeys(
+        (number, block.document.sentence_at(connective.tokens[0]))
+        for number, block in enumerate(blocks)
+        for connective in block.connectives
+    )
+    parsed = parser.parse(blocks[number].document.excerpt(sentence) for number, sentence in wanted)
+    for number, block in enumerate(blocks):
+        whole = Parse([], [], [], [], [])
+        for sentence in block.document.sentences:
+            blank = [""] * len(sentence)
+            parse = next(parsed).parse if (number, sentence) in wanted else None
+            whole.extend(parse or Parse(blank, blank, blank, blank, [0] * len(sentence)))
+        yield replace(block.document, parse=whole)
 
 
 def _argument_parser(model: Model) -> "Parser | None":

@@ -42,6 +42,14 @@ class Parse:
                 children[head].append(token)
         return children
 
+    def extend(self, other: "Parse") -> None:
+        """Append the parse of the tokens that follow."""
+        self.heads += [head + len(self.tags) for head in other.heads]
+        self.tags += other.tags
+        self.pos += other.pos
+        self.morphs += other.morphs
+        self.labels += other.labels
+
     def subtree(self, token: int) -> list[int]:
         """The token and all that depends on it, from left to right."""
         found = [token]

@@ -102,6 +102,8 @@ def _cleaned(stretch: str) -> tuple[str, Sequence[int], Sequence[int]]:
     """The stretch as a reader sees it, and where each of its characters starts and ends."""
     if stretch.isspace():
         return "", (), ()
+    if stretch.isascii() and "`" not in stretch:
+        return stretch, range(len(stretch)), range(1, len(stretch) + 1)
     stretch = plain_apostrophes(without_surrogates(stretch))
     is_composed = not any(map(unicodedata.combining, stretch))
     if is_composed and unicodedata.is_normalized("NFC", stretch) and _INVISIBLE.isdisjoint(stretch):
