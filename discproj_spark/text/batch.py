@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain, count, repeat
 from typing import TypeVar
 
 import numpy as np
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from discproj_spark.text.document import Document, Parse
 from discproj_spark.text.normalise import in_small_letters
 from discproj_spark.text.phrase import phrase_at
-from discproj_spark.text.ragged import Bools, Ints, Ragged, Strings, offsets_of
+from discproj_spark.text.ragged import Bools, Ints, Ragged, Strings, offsets_of, split
 from discproj_spark.text.sentences import may_end_sentence
 
 T = TypeVar("T")
@@ -78,14 +78,12 @@ class Batch:
     @cached_property
     def documents(self) -> list[Document]:
         """The texts one by one, for work that follows a parse."""
-        return list(map(self._document, range(len(self))))
-
-    def _document(self, row: int) -> Document:
-        tokens = slice(self.words.offsets[row], self.words.offsets[row + 1])
-        words = [self.vocabulary[each] for each in self.words.values[tokens].tolist()]
-        starts, ends = self.starts[tokens].tolist(), self.ends[tokens].tolist()
-        parse = self.parses[row] if self.parses else None
-        return Document(self.texts[row], words, starts, ends, parse, self.lang)
+        words = np.array(self.vocabulary, object)[self.words.values]
+        columns = (
+            split(each.tolist(), self.words.offsets) for each in (words, self.starts, self.ends)
+        )
+        parses = self.parses or repeat(None)
+        return list(map(Document, self.texts, *columns, parses, repeat(self.lang)))
 
     def each_token(self, function: Callable[[str], object], kind: type = bool) -> NDArray:
         """A function of each token's word, called once for each distinct word."""
@@ -127,7 +125,19 @@ class Batch:
             inner_ends = self.each_token(may_end_sentence) & ~np.roll(opens, -1)
             may_have_several[self.words.owners[inner_ends]] = True
         rows = np.flatnonzero(may_have_several)
-        several = self.documents if may_have_several.all() else map(self._document, rows)
-        firsts = Ragged.of(each.sentence_starts for each in several)
+        several = self if len(rows) == len(self) else self.take(rows)
+        firsts = Ragged.of(each.sentence_starts for each in several.documents)
         opens[firsts.plus(self.words.offsets[rows]).values] = True
         return opens
+
+    def take(self, rows: Ints) -> "Batch":
+        """The texts at these indices."""
+        tokens = Ragged.ranges(self.words.offsets[rows], self.words.offsets[rows + 1]).values
+        return replace(
+            self,
+            texts=[self.texts[row] for row in rows],
+            words=self.words.take(rows),
+            starts=self.starts[tokens],
+            ends=self.ends[tokens],
+            parses=self.parses and [self.parses[row] for row in rows],
+        )
