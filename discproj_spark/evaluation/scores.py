@@ -99,15 +99,14 @@ class _Outcome(NamedTuple):
 
 def evaluate(model: Model, gold: Sequence[AnnotatedText], *, seed: int = 0) -> Evaluation:
     """Tag the gold's raw text as `discproj tag` does, and score the result."""
-    tagger, tagged, given = ConnectiveTagger.of(model), [], []
-    for text in gold:
-        found, senses = [], []
+    tagger = ConnectiveTagger.of(model)
+    tagged: list[list[Annotation]] = [[] for _ in gold]
+    given: list[list[Annotation]] = [[] for _ in gold]  # the gold's spans, with the model's senses
+    for text, found, senses in zip(gold, tagged, given, strict=True):
         for blocks in text_batches(analysed_blocks([text.text], tagger.analyser), lambda b: b.text):
             batch = Batch.of([block.document for block in blocks])
             found += [a for block in tagger.tag_batch(blocks, batch) for a in block.annotations()]
             senses += _senses_of_gold(model, blocks, batch, text)
-        tagged.append(found)
-        given.append(senses)
     gold_senses = _sense_accuracies(_outcomes(gold, given), seed)
     return replace(score(gold, tagged, seed=seed), gold_senses=gold_senses)
 

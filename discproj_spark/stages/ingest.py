@@ -87,12 +87,7 @@ def _shard(stretches: list[Stretch]) -> tuple[str, dict[str, Any]]:
     ids = [f"{name}:{pair.line:07}" for name, some in kept for pair in some]
     sources = pa.array([pair.source for pair in pairs])
     targets = pa.array([pair.target for pair in pairs])
-    links = [
-        []
-        if pair.links is None
-        else [s for s in (pair.links, pair.backward_links) if s is not None]
-        for pair in pairs
-    ]
+    links = [[way for way in (p.links, p.backward_links) if way is not None] for p in pairs]
     # Pairs share their metadata, so each mapping is converted once.
     shared = {id(pair.metadata): pair.metadata for pair in pairs}
     places = {key: place for place, key in enumerate(shared)}

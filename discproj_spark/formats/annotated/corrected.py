@@ -84,7 +84,7 @@ def _correction(line: str, fields: Any) -> Correction:
     given = fields if isinstance(fields, dict) else {}
     given = {key: value for key, value in given.items() if value is not None}
     try:
-        correction = Correction(**given | {"line": line})
+        correction = Correction.model_validate(given | {"line": line})
     except ValidationError as error:
         key = str(error.errors()[0]["loc"][0])
         raise InputError(f'{line}: "{key}" {Correction.model_fields[key].description}.') from None
