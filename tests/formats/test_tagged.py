@@ -114,6 +114,15 @@ def test_conllu_is_written_back_with_only_its_marks_added(write, end):
     assert output(write("again.conllu", once), "conllu") == once
 
 
+def test_a_document_in_one_block_of_lines_keeps_its_lines_across_the_taggers_blocks(write):
+    words = ["Wir", "bleiben", "weil", "es", "regnet", "."] * 1500
+    lines = [f"{n}\t{word}" + "\t_" * 7 for n, word in enumerate(words, 1)]
+    start, end = "# a comment\n# newdoc id = a\n", "\n# newdoc id = empty\n"
+    path = write("a.tok", start + "".join(f"{line}\t_\n" for line in lines) + end)
+    marked = (f"{line}\tConn={'B-conn' if 'weil' in line else 'O'}\n" for line in lines)
+    assert output(path, "disrpt") == start + "".join(marked) + end
+
+
 def test_json_lines_point_at_the_forms_of_a_conllu_file(write):
     line = output(write("a.conllu", CONLLU), "jsonl")
     assert [CONLLU[start:end] for start, end in json.loads(line)["spans"]] == ["zum", "Beispiel"]

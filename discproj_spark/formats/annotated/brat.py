@@ -126,8 +126,8 @@ def read_brat(path: Path) -> Iterator[AnnotatedText]:
         at_spans = covered(text, spans)
         if not at_spans.strip() or letters(words or at_spans) != letters(at_spans):
             raise InputError(
-                f"{path}, line {number}: the offsets point at {at_spans[:40]!r}, not at "
-                f"{(words or '')[:40]!r}. Correct them, and check that the text has not changed."
+                f"{path}, line {number}: the offsets point at {at_spans[:500]!r}, not at "
+                f"{words!r:.500}. Correct them, and check that the text has not changed."
             )
         if kind in _SENSES:
             arg1, arg2 = (places.get(roles.get(id, {}).get(role), ()) for role in _ROLES)

@@ -100,7 +100,7 @@ def _texts(corrections: Iterable[Correction], folder: Path) -> Iterator[Annotate
     for each in corrections:
         places = (folder / each.doc, Path(each.doc), folder / PureWindowsPath(each.doc).name)
         if not (file := next(filter(os.path.isfile, places), None)):
-            raise each.error(f"its text {each.doc} is not found. Put that file in {folder}")
+            raise each.error(f"its text {each.doc} is not found. Put that file beside the gold")
         by_file[file.absolute()].append(each)
     for file, own in by_file.items():
         yield from corrected_texts(file, own)
