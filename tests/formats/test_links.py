@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from discproj_spark.alignment.symmetrise import grow_diag_final
 from discproj_spark.errors import InputError
 from discproj_spark.formats.parallel.word_links import (
     GoldLinks,
@@ -13,6 +12,7 @@ from discproj_spark.formats.parallel.word_links import (
     pharaoh,
     read_gold_links,
 )
+from links import grow_diag_final
 
 ENGLISH_GIVEN = "# Sentence pair (1)\nso dass es \nNULL ({ }) so ({ 1 2 }) it ({ 3 }) \n"
 GERMAN_GIVEN = "# Sentence pair (1)\nso it \nNULL ({ 1 }) so ({ }) dass ({ }) es ({ 2 }) \n"
