@@ -21,6 +21,7 @@ from discproj_spark.text.blocks import Block, analysed_blocks
 from discproj_spark.text.connective import AnnotatedText, Annotation
 from discproj_spark.text.document import Span
 from discproj_spark.text.phrase import GAP
+from discproj_spark.text.ragged import Ragged
 
 _CONTEXT = 80
 
@@ -154,11 +155,15 @@ def _senses_of_gold(
     model: Model, blocks: Sequence[Block], batch: Batch, text: AnnotatedText
 ) -> Iterator[Annotation]:
     """The gold's connectives with the model's senses. It has just read this batch to tag it."""
-    for block in blocks:
-        located = [(each, at) for each in text.annotations if (at := block.head_tokens(each))]
-        senses = model.senses_at(block.document, [tokens for _, tokens in located])
-        for (annotation, _), sense in zip(located, senses, strict=True):
-            yield Annotation(annotation.spans, (sense,) if sense else ())
+    located = [
+        (annotation.spans, [first + token for token in tokens])
+        for block, first in zip(blocks, batch.words.offsets[:-1].tolist(), strict=True)
+        for annotation in text.annotations
+        if (tokens := block.head_tokens(annotation))
+    ]
+    senses = model.senses_at(batch, Ragged.of(tokens for _, tokens in located))
+    for (spans, _), sense in zip(located, senses, strict=True):
+        yield Annotation(spans, (sense,) if sense else ())
 
 
 def _outcomes(

@@ -1,6 +1,6 @@
 """The sequence tagger of Versley (2010, §3.1), which needs no list of connectives."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import sha256
@@ -13,8 +13,9 @@ from discproj_spark.models.protocol import Files, FormRule, Needs
 from discproj_spark.text.batch import Batch
 from discproj_spark.text.bio import bio_spans
 from discproj_spark.text.connective import Connective
-from discproj_spark.text.document import Document, Tokens
+from discproj_spark.text.document import Document
 from discproj_spark.text.phrase import phrase_at
+from discproj_spark.text.ragged import Ragged
 from discproj_spark.text.spelling import Speller
 from discproj_spark.text.trees import heads_clause
 from discproj_spark.text.verdicts import Verdicts
@@ -54,7 +55,7 @@ class CrfTagger:
         """It has no forms whose accents could be restored."""
         return Speller()
 
-    def senses_at(self, document: Document, connectives: Sequence[Tokens]) -> list[str | None]:
+    def senses_at(self, batch: Batch, connectives: Ragged) -> list[str | None]:
         """It knows no senses."""
         return [None] * len(connectives)
 

@@ -14,9 +14,8 @@ from pydantic import TypeAdapter
 
 from discproj_spark.models.protocol import Files, FormRule, Needs
 from discproj_spark.text.batch import Batch
-from discproj_spark.text.document import Document, Tokens
 from discproj_spark.text.matcher import Matcher, disjoint
-from discproj_spark.text.phrase import as_form, phrase_at
+from discproj_spark.text.phrase import as_form
 from discproj_spark.text.ragged import Bools, Floats, Ints, Ragged, Strings
 from discproj_spark.text.senses import at_level
 from discproj_spark.text.spelling import Speller
@@ -211,10 +210,9 @@ class FormTagger(ABC):
         categories = candidates.each(lambda rule: rule.category, object)
         return Verdicts(tokens, forms, probabilities, accepted, senses, sure, categories).take(kept)
 
-    def senses_at(self, document: Document, connectives: Sequence[Tokens]) -> list[str | None]:
+    def senses_at(self, batch: Batch, connectives: Ragged) -> list[str | None]:
         """The sense of each of these, whether or not its form is listed."""
-        forms = [phrase_at(document.norms, tokens) for tokens in connectives]
-        given = Candidates.of(Batch.of([document]), Ragged.of(connectives), forms, self.forms)
+        given = Candidates.of(batch, connectives, batch.forms(connectives), self.forms)
         return self.senses(given, self.score(given).senses(np.arange(len(given))))[0].tolist()
 
     def description(self) -> dict[str, Any]:

@@ -1,11 +1,11 @@
 """What every kind of model offers, and what it needs of its input."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 from discproj_spark.errors import InputError
 from discproj_spark.text.batch import Batch
-from discproj_spark.text.document import Document, Tokens
+from discproj_spark.text.ragged import Ragged
 from discproj_spark.text.spelling import Speller
 from discproj_spark.text.verdicts import Verdicts
 
@@ -85,7 +85,7 @@ class Model(Protocol):
     def tag(self, batch: Batch) -> Verdicts:
         """The candidates from left to right, rejected ones too. None overlap."""
 
-    def senses_at(self, document: Document, connectives: Sequence[Tokens]) -> list[str | None]:
+    def senses_at(self, batch: Batch, connectives: Ragged) -> list[str | None]:
         """The sense of each of these, supposing that it is a connective."""
 
     def extended(self, rules: Iterable[FormRule]) -> Self:

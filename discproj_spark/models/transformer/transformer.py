@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -24,6 +25,9 @@ Size = Literal["small", "large"]
 
 WEIGHTS = {"small": "layers.onnx", "large": "adapter.safetensors"}
 """The file of each size's trained weights, in the package and in an adapted model's folder."""
+
+_READINGS: WeakKeyDictionary[Batch, tuple["Transformer", Floats]] = WeakKeyDictionary()
+"""The last whole reading of each batch that is still in use. `evaluate` asks for it twice."""
 
 
 @dataclass(frozen=True)
@@ -51,12 +55,16 @@ class Transformer:
 
         If only some `sentences` are to be read, the tokens of the others get NaN.
         """
+        if sentences is None and batch in _READINGS and _READINGS[batch][0] is self:
+            return _READINGS[batch][1]
         found = np.full((len(batch.starts), self.columns), np.nan, np.float32)
         tokens = np.arange(len(found))
         if sentences is not None:
             tokens = tokens[sentences[np.cumsum(batch.sentence_starts) - 1]]
         if len(tokens):
             found[tokens] = distributions(self._logits(windows_in(batch, tokens)))
+        if sentences is None:
+            _READINGS[batch] = (self, found)
         return found
 
     def stored_weights(self) -> bytes:
