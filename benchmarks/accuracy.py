@@ -9,13 +9,13 @@ that is large, and `adaptation`, needs the extra [encoder].
 import gc
 from argparse import ArgumentParser
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import accumulate, chain, product
 from pathlib import Path
 from statistics import fmean
 
 import taggers
-from taggers import header, line, tagged_by
+from taggers import Remembering, header, line, tagged_by
 
 from discproj_spark.evaluation.scores import compare, evaluate, score
 from discproj_spark.formats.annotated.gold import read_gold
@@ -23,10 +23,8 @@ from discproj_spark.models.transformer.tagger import JoinedTagger, Joining
 from discproj_spark.models.transformer.transformer import Transformer
 from discproj_spark.tagging.loading import shipped_model, transformer_alone
 from discproj_spark.text.analyser import Analyser
-from discproj_spark.text.batch import Batch
 from discproj_spark.text.connective import AnnotatedText
-from discproj_spark.text.ragged import Bools, Floats
-from discproj_spark.training.supervised import gold_documents, gold_sentences
+from discproj_spark.training.gold import gold_documents, gold_sentences
 
 GOLD = {
     "en": "gum",
@@ -39,18 +37,6 @@ GOLD = {
 FOLDS, LITTLE_GOLD = 5, 30
 
 Gold = dict[str, Sequence[AnnotatedText]]
-
-
-@dataclass(frozen=True)
-class Remembering(Transformer):
-    """Reads each text once, so that many settings can be tried."""
-
-    known: dict[tuple[str, ...], Floats] = field(default_factory=dict, compare=False)
-
-    def read(self, batch: Batch, sentences: Bools | None = None) -> Floats:
-        if (key := tuple(batch.texts)) not in self.known:
-            self.known[key] = super().read(batch)
-        return self.known[key]
 
 
 def shipped(gold: Gold, size: str) -> None:

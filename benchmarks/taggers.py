@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -11,36 +12,49 @@ import pyarrow.compute as pc
 
 from discproj_spark.engine.shards import Input
 from discproj_spark.engine.store import StoredTable
-from discproj_spark.evaluation.scores import compare, score
+from discproj_spark.evaluation.scores import score
 from discproj_spark.files.location import Location
 from discproj_spark.formats.annotated.gold import gold_to_score
 from discproj_spark.formats.lexicons.lists import read_lexicon
 from discproj_spark.models.protocol import Model
 from discproj_spark.models.transformer.tagger import JoinedTagger
+from discproj_spark.models.transformer.transformer import Transformer
 from discproj_spark.projection.aligned import Aligned
 from discproj_spark.schemas import ROW, tables
 from discproj_spark.stages.columns import aligned_of
 from discproj_spark.stages.sampling import ranks
 from discproj_spark.stages.stored_models import models_in
 from discproj_spark.tagging.text_tagger import ConnectiveTagger
+from discproj_spark.text.batch import Batch
 from discproj_spark.text.connective import AnnotatedText, Annotation
 from discproj_spark.text.entry import Entry
-from discproj_spark.training.labels import Lesson
+from discproj_spark.text.ragged import Bools, Floats
+from discproj_spark.training.labels import TrainingSet
 from discproj_spark.training.lists import Lists
+from discproj_spark.training.network.recipes import Weights, projected_network
 from discproj_spark.training.systems import SYSTEMS
-from discproj_spark.training.weighing import Weighing
-from discproj_spark.training.weighted import RECIPE, Recipe, train_weighted
 
 Tagged = list[list[Annotation]]
 
 ABLATIONS = {
-    "no link counts fully against, as in the paper": Recipe(Weighing(unlinked=1)),
-    "no rule for additive particles": Recipe(Weighing(particles=False)),
-    "parts count like whole connectives": Recipe(Weighing(parts=False)),
-    "coordinators weighed like other words": Recipe(Weighing(coordinator=0.5)),
-    "unlisted forms weighed like listed ones": Recipe(Weighing(unlisted=1)),
-    "no calibration": Recipe(calibration=0),
+    "no link counts fully against, as in the paper": Weights(unlinked=1),
+    "no rule for additive particles": Weights(particles=False),
+    "parts count like whole connectives": Weights(parts=False),
+    "unlisted forms count like listed ones": Weights(unlisted=1),
+    "temporal senses of conditionals are believed": Weights(time=1),
 }
+
+
+@dataclass(frozen=True)
+class Remembering(Transformer):
+    """Reads each text once, so that many settings can be tried."""
+
+    known: dict[tuple[str, ...], Floats] = field(default_factory=dict, compare=False)
+
+    def read(self, batch: Batch, sentences: Bools | None = None) -> Floats:
+        if (key := tuple(batch.texts)) not in self.known:
+            self.known[key] = super().read(batch)
+        return self.known[key]
 
 
 class Run:
@@ -79,10 +93,10 @@ class Run:
         ]
         return aligned_of(tokens, found.drop_columns(ROW).rename_columns({"at": ROW}), links, rows)
 
-    def lesson(self) -> Lesson:
+    def training_set(self) -> TrainingSet:
         pairs, lists = self.pairs(), self.lists()
         labels = SYSTEMS[self.best].labels(pairs, lists)
-        return Lesson(pairs.target, labels, lists, self.lang, None, self.settings["seed"])
+        return TrainingSet(pairs.target, labels, lists, self.lang, None, self.settings["seed"])
 
 
 def tagged_by(model: Model, texts: Sequence[AnnotatedText], together: bool = False) -> Tagged:
@@ -109,21 +123,21 @@ def systems(*runs: Run) -> None:
 
 
 def ablation(*runs: Run) -> None:
-    """The change in F1 when the network is trained with one choice undone."""
+    """With one choice undone: the network's F1, and the joined tagger's F1 and sense accuracy."""
     columns = [list(ablated(run)) for run in runs]
     header("change", *(run.lang for run in runs))
-    for name, *cells in zip(["none: F1", *ABLATIONS], *columns, strict=True):
+    for name, *cells in zip(["none", *ABLATIONS], *columns, strict=True):
         line(name, *cells)
 
 
 def ablated(run: Run) -> Iterator[str]:
-    lesson = run.lesson()
-    whole = tagged_by(JoinedTagger.of(train_weighted(lesson, RECIPE)), run.gold)
-    yield f"{score(run.gold, whole).exact.f1.value:.1f}"
-    for recipe in ABLATIONS.values():
-        tagged = tagged_by(JoinedTagger.of(train_weighted(lesson, recipe)), run.gold)
-        change = compare(run.gold, tagged, whole)["f1"]
-        yield f"{change.value:+.1f}{'*' if change.p < 0.05 else ''}"
+    training, transformer = run.training_set(), Remembering()
+    for weights in (Weights(), *ABLATIONS.values()):
+        network = projected_network(training, weights)
+        joined = replace(JoinedTagger.of(network), transformer=transformer)
+        alone, both = (score(run.gold, tagged_by(each, run.gold)) for each in (network, joined))
+        figures = alone.exact.f1, both.exact.f1, both.senses.get(2)
+        yield " / ".join(f"{each.value:.1f}" for each in figures if each)
 
 
 def header(*names: str) -> None:

@@ -39,12 +39,13 @@ def train(
     """Learn a tagger from annotated text: on top of another with --from, or else from scratch."""
     from discproj_spark.files.addresses import redact
     from discproj_spark.formats.annotated.gold import read_gold
-    from discproj_spark.models.storage import CARD, check_writable, read_files, save_model
+    from discproj_spark.models.storage import CARD, check_writable, save_model
     from discproj_spark.models.transformer.base import require_extra
     from discproj_spark.resources import resource
     from discproj_spark.tagging.loading import code_of, files_of, model_for, transformer_alone
     from discproj_spark.text.parser_models import choose_parser
-    from discproj_spark.training.supervised import train_supervised
+    from discproj_spark.training.network.supervised import supervised_network
+    from discproj_spark.training.paper.supervised import train_supervised
 
     lang = code_of(lang)
     if start and (parser or kind):
@@ -64,12 +65,14 @@ def train(
     card = f"# Connective tagger for `{lang}`\n\nLearnt from {data}: {size_of(texts)}. "
     card += "The terms of that data apply."
     if base:
-        files = files_of(start) if start else read_files(resource("transformer"))
-        earlier = files.get(CARD, b"").decode()
+        if start:
+            earlier = files_of(start).get(CARD, b"").decode()
+        else:
+            earlier = resource("transformer", CARD).read_text("utf-8")
         model, outcome = _fine_tuned(base, texts)
         card += f" {outcome}\n\nIt started from this model:\n\n#{earlier}"
     elif kind == "network":
-        model = train_supervised(texts, lang, None, kind)
+        model = supervised_network(texts, lang)
     else:
         model = train_supervised(texts, lang, choose_parser(parser or "auto", lang))
     save_model(model, output, card)
@@ -81,7 +84,7 @@ def _fine_tuned(base: "Model", texts: list["AnnotatedText"]) -> tuple["Model", s
     """The model after learning from all the gold, and what a trial on a part of it showed."""
     from discproj_spark.models.transformer.tagger import JoinedTagger
     from discproj_spark.text.analyser import Analyser
-    from discproj_spark.training.supervised import gold_documents, gold_sentences
+    from discproj_spark.training.gold import gold_documents, gold_sentences
     from discproj_spark.training.transformer.adaptation import adapted, trial
 
     tagger = JoinedTagger.of(base)

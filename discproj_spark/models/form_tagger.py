@@ -148,13 +148,8 @@ class FormTagger(ABC):
 
     def candidates(self, batch: Batch) -> Candidates:
         """The matches to classify, in order of their first token."""
-        found = self._matcher.find(batch)
-        if not self.overlapping:
-            found = found.take(without_overlaps(found.tokens))
-        seen, which = np.unique(found.forms, return_inverse=True)
-        forms = [self._matcher.forms[number] for number in seen]
-        distinct = Candidates.of(batch, found.tokens, forms, self.forms)
-        return replace(distinct, form_ids=distinct.form_ids[which])
+        found = matches_in(batch, self._matcher, self.forms)
+        return found if self.overlapping else found.take(without_overlaps(found.tokens))
 
     def ruled_out(self, candidates: Candidates) -> Bools:
         """Which candidates are no connective, and keep the matches inside them from being one."""
@@ -241,6 +236,14 @@ class _Shared(NamedTuple):
     argument_parser: str = "none"
     closed: bool = False
     barred: tuple[str, ...] = ()
+
+
+def matches_in(batch: Batch, matcher: Matcher, rules: Mapping[str, FormRule]) -> Candidates:
+    """Every match, in order of its first token."""
+    found = matcher.find(batch)
+    seen, which = np.unique(found.forms, return_inverse=True)
+    distinct = Candidates.of(batch, found.tokens, [matcher.forms[each] for each in seen], rules)
+    return replace(distinct, form_ids=distinct.form_ids[which])
 
 
 def with_bias(probabilities: Floats, bias: Floats | float) -> Floats:

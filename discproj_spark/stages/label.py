@@ -19,7 +19,7 @@ from discproj_spark.training.labels import Labels
     writes=["examples"],
     settings=["lexicon", "training", "seed"],
     derive=lambda config, _: config.encoder.enabled or None,
-    version=5,
+    version=6,
 )
 def label(
     job: Job,

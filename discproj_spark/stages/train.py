@@ -24,7 +24,7 @@ from discproj_spark.stages.stored_models import model_rows, models_in
 from discproj_spark.text.batch import Batch
 from discproj_spark.text.ragged import Ragged
 from discproj_spark.training.cards import Sources, projected_card
-from discproj_spark.training.labels import Labels, Lesson
+from discproj_spark.training.labels import Labels, TrainingSet
 from discproj_spark.training.systems import SYSTEMS
 
 _TOO_LITTLE = (
@@ -49,7 +49,7 @@ def _check_encoder(config: Config) -> None:
 @stage(
     writes=["trained"],
     settings=["lang", "lexicon", "target_parser", "english_model", "training", "seed"],
-    version=9,
+    version=10,
     derive=lambda config, _: config.encoder.enabled,
     check=_check_encoder,
 )
@@ -92,7 +92,7 @@ def train(
             with collector_paused():
                 sample = sample_of(size, bool(parses))
                 labels = _labels(found, fetched(), sample)
-                model = system.train(Lesson(sample, labels, own, lang, parser, seed))
+                model = system.train(TrainingSet(sample, labels, own, lang, parser, seed))
             log.info("Trained %s", name) if model else log.warning(_TOO_LITTLE, name)
         if model:
             rows += model_rows(name, stamp, model, projected_card(name, model, sources))

@@ -1,9 +1,10 @@
-"""What a system learns from: projected labels, and lists."""
+"""What the systems learn from: projected labels, and the targets that a learner fits."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -13,20 +14,6 @@ from discproj_spark.training.lists import Lists
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
-
-
-def incidence(phrases: Ragged, batch: Batch) -> csr_array:
-    """Phrases by the batch's tokens: 1 where the phrase holds the token."""
-    from scipy.sparse import csr_array  # Every command reads the table of systems.
-
-    ones = np.ones(len(phrases.values))
-    return csr_array((ones, phrases.values, phrases.offsets), (len(phrases), len(batch.starts)))
-
-
-def row_maxima(rows: Ints, *keys: Floats | Ints | Bools) -> Ints:
-    """For each row of a sparse matrix, the index of its greatest entry. The first key decides."""
-    order = np.lexsort((*reversed(keys), rows))
-    return order[np.diff(rows[order], append=-1) != 0]
 
 
 @dataclass(frozen=True)
@@ -48,14 +35,14 @@ class Labels:
     def __len__(self) -> int:
         return len(self.tokens)
 
-    def take(self, chosen: Ints | Bools) -> Labels:
-        """Some of them."""
-        tokens, *columns = vars(self).values()
-        return Labels(tokens.take(chosen), *(column[chosen] for column in columns))
+    def take(self, rows: Ints | Bools) -> Labels:
+        """The labels at these indices."""
+        weights = self.positive[rows], self.negative[rows]
+        return Labels(self.tokens.take(rows), self.forms[rows], *weights, self.senses[rows])
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingSet:
     """All that one system learns from."""
 
     sample: Batch
@@ -66,3 +53,49 @@ class Lesson:
     lang: str
     parser: str | None
     seed: int = 0
+
+
+class Targets(NamedTuple):
+    """A row for each candidate. `positive=0.4, negative=0.1` is a label of 0.8 that weighs 0.5."""
+
+    positive: Floats
+    negative: Floats
+    senses: Floats
+    """Candidates × `sense_labels`. A row of zeros teaches no sense."""
+    sense_labels: Sequence[str]
+
+    @classmethod
+    def of(
+        cls,
+        positive: Floats,
+        negative: Floats,
+        senses: Sequence[Mapping[str, float]],
+        more: Iterable[str] = (),
+    ) -> Targets:
+        """From each candidate's weights of senses by name. `more` senses get columns too."""
+        labels = sorted({name for each in senses for name in each}.union(more))
+        table = np.zeros((len(senses), len(labels)), np.float32)
+        for row, each in enumerate(senses):
+            for name, weight in each.items():
+                table[row, labels.index(name)] = weight
+        return cls(np.asarray(positive, float), np.asarray(negative, float), table, labels)
+
+    def take(self, rows: Ints | Bools) -> Targets:
+        """The targets at these indices."""
+        return Targets(
+            self.positive[rows], self.negative[rows], self.senses[rows], self.sense_labels
+        )
+
+
+def incidence(phrases: Ragged, batch: Batch) -> csr_array:
+    """Phrases × the batch's tokens: 1 where the phrase holds the token."""
+    from scipy.sparse import csr_array  # Every command reads the table of systems.
+
+    ones = np.ones(len(phrases.values))
+    return csr_array((ones, phrases.values, phrases.offsets), (len(phrases), len(batch.starts)))
+
+
+def row_maxima(rows: Ints, *keys: Floats | Ints | Bools) -> Ints:
+    """For each row of a sparse matrix, the index of its greatest entry. The first key decides."""
+    order = np.lexsort((*reversed(keys), rows))
+    return order[np.diff(rows[order], append=-1) != 0]

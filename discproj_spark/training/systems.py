@@ -1,6 +1,6 @@
 """The one table of systems: the seven of Versley (2010, Figure 1), and ours.
 
-A new system is one row here, and one function from a `Lesson` to a model.
+A new system is one row here, and one function from a `TrainingSet` to a model.
 """
 
 from collections.abc import Callable
@@ -14,17 +14,17 @@ from discproj_spark.models.transformer.tagger import JoinedTagger
 from discproj_spark.models.transformer.transformer import LANGUAGES, Size, Transformer
 from discproj_spark.projection.aligned import Aligned
 from discproj_spark.settings import Settings
-from discproj_spark.training import paper
-from discproj_spark.training.evidence import weighed_matches
-from discproj_spark.training.labels import Labels, Lesson
+from discproj_spark.training.labels import Labels, TrainingSet
 from discproj_spark.training.lists import Lists
-from discproj_spark.training.paper_labels import (
+from discproj_spark.training.network.recipes import projected_network
+from discproj_spark.training.network.soft_labels import soft_labels
+from discproj_spark.training.paper import recipes as paper
+from discproj_spark.training.paper.labels import (
     intersected_projections,
     judged_matches,
     listed_projections,
     refined_projections,
 )
-from discproj_spark.training.weighted import train_weighted
 
 
 class System(NamedTuple):
@@ -33,21 +33,21 @@ class System(NamedTuple):
     summary: str
     lists: tuple[str, ...]
     """The fields of `Lists` that it reads."""
-    recipe: Callable[[Lesson], Model | None]
+    recipe: Callable[[TrainingSet], Model | None]
     labels: Callable[[Aligned, Lists], Labels] | None = None
     sample: str | None = None
     """The setting that says from how many pairs it learns."""
     paper: tuple[float, float, float] | None = None
     """The paper's precision, recall and F1, on its own German gold."""
-    version: int = 1
-    """Goes up when the same lesson would give another model."""
+    version: int = 2
+    """Goes up when the same training set would give another model."""
     transformer: Size | None = None
     """The size of the transformer that joins it, in a language that the transformer knows."""
 
-    def train(self, lesson: Lesson) -> Model | None:
-        """Its tagger, or None if the lesson has no positive example."""
-        model = self.recipe(lesson)
-        if model and self.transformer and lesson.lang in LANGUAGES:
+    def train(self, training: TrainingSet) -> Model | None:
+        """Its tagger, or None if the training set has no positive example."""
+        model = self.recipe(training)
+        if model and self.transformer and training.lang in LANGUAGES:
             return replace(JoinedTagger.of(model), transformer=Transformer(self.transformer))
         return model
 
@@ -93,15 +93,15 @@ SYSTEMS = {
     ),
     "best": System(
         "a network for the given list and the induced lexicon, with the small transformer",
-        ("given", "induced"), train_weighted, weighed_matches, "best_pairs", transformer="small",
+        ("given", "induced"), projected_network, soft_labels, "best_pairs", transformer="small",
     ),
     "best-induced": System(
         "a network for the induced lexicon, with the small transformer",
-        ("induced",), train_weighted, weighed_matches, "best_pairs", transformer="small",
+        ("induced",), projected_network, soft_labels, "best_pairs", transformer="small",
     ),
     "best-encoder": System(
         "a network for all the run's lists, with the large transformer",
-        ("given", "induced"), train_weighted, weighed_matches, "best_pairs", transformer="large",
+        ("given", "induced"), projected_network, soft_labels, "best_pairs", transformer="large",
     ),
 }  # fmt: skip
 
@@ -115,7 +115,7 @@ class TrainingSettings(Settings):
     """Pairs for `best`, `best-induced` and `best-encoder`."""
     classifier_pairs: PositiveInt = 40_000
     """Pairs for `list-classifier` and `induced-classifier`."""
-    crf_pairs: PositiveInt = 10_000
+    crf_pairs: PositiveInt = 20_000
     """Pairs for the four CRFs, which take the longest to train."""
 
     @field_validator("systems", mode="before")

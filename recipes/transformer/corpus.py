@@ -13,7 +13,7 @@ import numpy as np
 from discproj_spark.models.transformer.labels import Label, targets_of
 from discproj_spark.models.transformer.windows import Windows, windows_of
 from discproj_spark.text.ragged import Bools, Floats, Ints, Ragged, offsets_of
-from discproj_spark.training.transformer.fine_tuning import TrainingSet
+from discproj_spark.training.transformer.fine_tuning import LabelledWindows
 
 _RUN = 4
 """So many sentences run on as one, without punctuation, as in a transcript."""
@@ -110,7 +110,7 @@ class Sentences:
         return windows_of(self.spellings.take(words[kept]), offsets), tokens[kept]
 
 
-def together(sets: Sequence[TrainingSet]) -> TrainingSet:
+def together(sets: Sequence[LabelledWindows]) -> LabelledWindows:
     """Several training sets as one."""
     offsets = offsets_of(np.concatenate([each.windows.words.lengths for each in sets]))
     shifts = offsets_of([len(each.targets) for each in sets])
@@ -120,4 +120,6 @@ def together(sets: Sequence[TrainingSet]) -> TrainingSet:
         for each, shift in zip(sets, shifts, strict=False)
     ]
     windows = Windows(Ragged(subwords, offsets), Ragged(np.concatenate(words), offsets))
-    return TrainingSet(windows, np.concatenate([each.targets for each in sets], dtype=np.float16))
+    return LabelledWindows(
+        windows, np.concatenate([each.targets for each in sets], dtype=np.float16)
+    )

@@ -26,7 +26,7 @@ from discproj_spark.text.document import runs
 from discproj_spark.text.languages import language_code
 from discproj_spark.text.parser_models import DEFAULT_PARSERS
 from discproj_spark.text.tokenise import tokeniser_name
-from discproj_spark.training.supervised import gold_documents, gold_sentences, syntactic_class
+from discproj_spark.training.gold import gold_documents, gold_sentences, syntactic_class
 
 Record = dict[str, Any]
 """`source`, `lang` and `words`; perhaps `english`, `labels`, and the words that those `cover`."""

@@ -22,8 +22,8 @@ from discproj_spark.models.transformer import base, large
 from discproj_spark.models.transformer.labels import LEAF_SENSES, SENSE_COLUMNS
 from discproj_spark.text.ragged import Floats
 from discproj_spark.training.transformer.fine_tuning import (
+    LabelledWindows,
     Schedule,
-    TrainingSet,
     fine_tune,
     soft_labels,
 )
@@ -106,10 +106,10 @@ class Training:
             return self.models / name.partition("/")[2]
         return base.base_folder() if name == base.NAME else name
 
-    def drawn_gold(self, random: np.random.Generator) -> TrainingSet:
+    def drawn_gold(self, random: np.random.Generator) -> LabelledWindows:
         """The English gold and the everyday sentences, some run on or without accents."""
         windows, tokens = self.gold.varied(np.arange(len(self.gold)), random, _RUN_ON, _UNACCENTED)
-        return TrainingSet(windows, self.gold_targets[tokens])
+        return LabelledWindows(windows, self.gold_targets[tokens])
 
     def teacher(self) -> Path:
         """Step 1: LoRA on the English gold and the everyday sentences."""
@@ -119,12 +119,12 @@ class Training:
     def large(self) -> Path:
         """Step 2: LoRA on the gold and on the teacher's projected labels."""
 
-        def epoch(random: np.random.Generator) -> TrainingSet:
+        def epoch(random: np.random.Generator) -> LabelledWindows:
             targets = projected(self._opinions(), self._pairs.targets(), self.recipe.weights)
             rows = np.arange(len(self._pairs))
             windows, tokens = self._pairs.varied(rows, random, _RUN_ON, _UNACCENTED)
             gold = [self.drawn_gold(random) for _ in range(1 + len(tokens) // 1_000_000)]
-            return together([*gold, TrainingSet(windows, targets[tokens])])
+            return together([*gold, LabelledWindows(windows, targets[tokens])])
 
         teacher = self.teacher()
         start = teacher if self.recipe.teacher_base == base.NAME else None
@@ -156,14 +156,14 @@ class Training:
         teacher, recipe, text = self.tagger(base.NAME, self.large()), self.recipe, self.distilled
         targets = self._array("soft labels", lambda: soft_labels(teacher, text.windows()))
 
-        def epoch(random: np.random.Generator) -> TrainingSet:
+        def epoch(random: np.random.Generator) -> LabelledWindows:
             rows = text.sample(_EPOCH, random)
             is_swapped = (random.random(len(rows)) < 0.5) & (recipe.swapped > 0)
             windows, tokens = text.varied(rows[~is_swapped], random, _RUN_ON, _UNACCENTED)
-            sets = [self.drawn_gold(random), TrainingSet(windows, targets[tokens])]
+            sets = [self.drawn_gold(random), LabelledWindows(windows, targets[tokens])]
             if is_swapped.any():
                 windows, _ = text.varied(rows[is_swapped], random, _RUN_ON, swapped=recipe.swapped)
-                sets.append(TrainingSet(windows, soft_labels(teacher, windows)))
+                sets.append(LabelledWindows(windows, soft_labels(teacher, windows)))
             return together(sets)
 
         log.info("Training the small model")
@@ -216,7 +216,7 @@ class Training:
         step: str,
         name: str,
         start: Path | None,
-        epoch: Callable[[np.random.Generator], TrainingSet],
+        epoch: Callable[[np.random.Generator], LabelledWindows],
         schedule: Schedule,
     ) -> Path:
         if (file := self.work / f"{step}.safetensors").exists():

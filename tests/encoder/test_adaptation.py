@@ -87,7 +87,7 @@ def test_a_model_of_any_kind_can_be_the_start(discproj, tmp_path):
 
 def test_one_turkish_talk_teaches_the_other(data):
     from discproj_spark.evaluation.scores import evaluate
-    from discproj_spark.training.supervised import gold_documents
+    from discproj_spark.training.gold import gold_documents
     from discproj_spark.training.transformer.adaptation import adapted
 
     one, other = read_gold(data / "gold" / "disrpt" / "tur.pdtb.tedm_dev.conllu.gz")

@@ -9,7 +9,7 @@ from discproj_spark.models.crf import token_features
 from discproj_spark.models.storage import load_model, save_model
 from discproj_spark.text.document import Parse
 from discproj_spark.text.tokenise import split_at_spaces
-from discproj_spark.training.crf import train_crf
+from discproj_spark.training.paper.crf import train_crf
 from support import analyse, tag_text
 
 TEXT = "Er lacht, auch wenn Ida weint. Ida ist auch hier."
@@ -20,7 +20,7 @@ def trained():
     for name in ("Anna", "Ben", "Cem", "Dora") * 5:
         marked.append((analyse(f"Wir gehen, auch wenn {name} ruft.", "de", None), [(3, 4)]))
         marked.append((analyse(f"{name} ist auch da.", "de", None), []))
-    return train_crf(marked, "de", None, rounds=30)
+    return train_crf(marked, "de", None)
 
 
 def test_it_finds_a_phrase_in_a_new_context():
@@ -52,7 +52,7 @@ def test_damaged_weights_never_reach_crfsuite(tmp_path):
 
 @pytest.mark.parametrize("marked", [[], [(split_at_spaces("kein Konnektor"), [])]])
 def test_with_no_connective_there_is_no_tagger(marked):
-    assert train_crf(marked, "de", None, rounds=5) is None
+    assert train_crf(marked, "de", None) is None
 
 
 def test_clauses_mark_their_first_and_last_word():

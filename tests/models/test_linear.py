@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from discproj_spark.models.linear.weights import NO, YES, Linear
-from discproj_spark.training.regression import train_linear
+from discproj_spark.training.paper.regression import train_linear
 
 
 def test_soft_labels_and_weights_give_their_weighted_mean():

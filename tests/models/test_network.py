@@ -14,8 +14,8 @@ from discproj_spark.models.tagger import Tagger
 from discproj_spark.text.batch import Batch
 from discproj_spark.text.ragged import Ragged
 from discproj_spark.text.tokenise import split_at_spaces
-from discproj_spark.training.network import Schedule, train_network
-from discproj_spark.training.targets import Targets
+from discproj_spark.training.labels import Targets
+from discproj_spark.training.network.fitting import Schedule, train_network
 
 CAUSE, TIME = "Contingency.Cause.Reason", "Temporal.Synchronous"
 FORMS = {"ka": FormRule("ka")}

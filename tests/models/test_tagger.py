@@ -15,7 +15,7 @@ from discproj_spark.tagging.loading import open_model
 from discproj_spark.text.batch import Batch
 from discproj_spark.text.connective import AnnotatedText, Annotation
 from discproj_spark.text.senses import at_level, canonical_sense
-from discproj_spark.training.supervised import train_supervised
+from discproj_spark.training.paper.supervised import train_supervised
 from support import analyse
 
 

@@ -11,9 +11,9 @@ from discproj_spark.text.connective import Connective
 from discproj_spark.text.entry import Entry
 from discproj_spark.text.tokenise import split_at_spaces
 from discproj_spark.text.verdicts import Verdicts
-from discproj_spark.training.evidence import weighed_matches
 from discproj_spark.training.lists import Lists
-from discproj_spark.training.paper_labels import judged_matches
+from discproj_spark.training.network.soft_labels import soft_labels
+from discproj_spark.training.paper.labels import judged_matches
 from discproj_spark.training.systems import SYSTEMS
 
 CAUSE = "Contingency.Cause.Reason"
@@ -87,21 +87,14 @@ def test_the_english_candidate_with_the_best_overlap_decides(closer, further, ex
 
 def test_a_link_to_another_word_counts_against_and_one_to_punctuation_does_not():
     linked = pair("there ;", "da denn", {(0, 0): 0.7, (1, 1): 1.0})
-    found = weighed_matches(linked, Lists.of(entries("da", "denn"), [], []))
+    found = soft_labels(linked, Lists.of(entries("da", "denn"), [], []))
     assert weights(found) == {"da": (0, 0.7), "denn": (0, 0)}
-
-
-def test_a_link_to_an_english_anaphor_counts_less_against():
-    linked = pair("This shows", "Damit zeigt", {(0, 0): 0.8})
-    assert weights(weighed_matches(linked, Lists.of(entries("damit"), [], []))) == {
-        "damit": (0, 0.2)
-    }
 
 
 def test_one_linked_part_is_enough_only_for_an_induced_pair():
     linked, form = pair("but", "zwar müde aber", {(0, 2): 1.0}, english((0,), 1.0)), "zwar … aber"
-    assert weights(weighed_matches(linked, Lists.of([], [], entries(form)))) == {form: (1, 0)}
-    assert weights(weighed_matches(linked, Lists.of(entries(form), [], []))) == {form: (0, 1)}
+    assert weights(soft_labels(linked, Lists.of([], [], entries(form)))) == {form: (1, 0)}
+    assert weights(soft_labels(linked, Lists.of(entries(form), [], []))) == {form: (0, 1)}
 
 
 def test_a_marker_of_purpose_speaks_like_a_connective():
@@ -109,7 +102,7 @@ def test_a_marker_of_purpose_speaks_like_a_connective():
     linked = pair(
         "to pay", "um zahlen", {(0, 0): 1.0}, Connective((0,), "to", 0.75, False, purpose)
     )
-    found = weighed_matches(linked, Lists.of(entries("um"), [], []))
+    found = soft_labels(linked, Lists.of(entries("um"), [], []))
     assert (weights(found), found.senses.tolist()) == ({"um": (0.75, 0.25)}, [purpose])
 
 
@@ -135,7 +128,7 @@ def test_the_evidence_equals_a_count_by_loops(posteriors, probability, every_par
     candidates = english((0, 2), probability), english((1,), 1 - probability)
     forms = {"w": [[0]], "x y": [[1, 2]], "w x … z": [[0, 1], [3]]}
     lists = Lists.of(entries(*forms), [], [] if every_part else entries(*forms))
-    found = weighed_matches(pair("a b c d", "w x y z", posteriors, *candidates), lists)
+    found = soft_labels(pair("a b c d", "w x y z", posteriors, *candidates), lists)
     assert weights(found) == {
         form: pytest.approx(evidence_by_loops(posteriors, candidates, parts, every_part))
         for form, parts in forms.items()

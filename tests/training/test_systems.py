@@ -16,13 +16,13 @@ from discproj_spark.text.batch import Batch
 from discproj_spark.text.entry import Entry
 from discproj_spark.text.ragged import Ragged
 from discproj_spark.text.senses import at_level
-from discproj_spark.training.calibration import with_less_time
 from discproj_spark.training.cards import Sources, projected_card
-from discproj_spark.training.labels import Labels, Lesson
+from discproj_spark.training.labels import Labels, TrainingSet
 from discproj_spark.training.lists import Lists
+from discproj_spark.training.network import recipes
+from discproj_spark.training.network.forms import form_rules
+from discproj_spark.training.network.recipes import Weights, projected_network, with_less_time
 from discproj_spark.training.systems import SYSTEMS, TrainingSettings
-from discproj_spark.training.weighing import Weighing
-from discproj_spark.training.weighted import Recipe, projected, train_weighted
 from support import analyse
 
 REASON, RESULT = "Contingency.Cause.Reason", "Contingency.Cause.Result"
@@ -36,7 +36,7 @@ def known(headword, senses=(), category=None):
     return {headword: Entry(headword, senses=dict.fromkeys(senses), syntax=syntax)}
 
 
-def lesson(lists, *examples, names=NAMES, parser=None):
+def training_set(lists, *examples, names=NAMES, parser=None):
     """Each example is a sentence's pattern, a form in it, two weights and a sense."""
     rows = [(text.format(name), *rest) for name in names for text, *rest in examples]
     texts, forms, positive, negative, senses = zip(*rows, strict=True)
@@ -46,7 +46,11 @@ def lesson(lists, *examples, names=NAMES, parser=None):
     weights = np.array(positive, float), np.array(negative, float)
     tokens = tokens.plus(batch.words.offsets[:-1])
     labels = Labels(tokens, np.array(forms, object), *weights, np.array(senses, object))
-    return Lesson(batch, labels, lists, "de", parser)
+    return TrainingSet(batch, labels, lists, "de", parser)
+
+
+def targets_of(training, *weights):
+    return recipes.examples(training, form_rules(training.lists), *weights)[1]
 
 
 def accepted(tagger, text):
@@ -61,7 +65,9 @@ def test_context_tells_two_uses_and_two_senses_apart():
         ("Wir gingen, da rief {} gerade.", "da", 0.9, 0.1, TIME),
         ("{} ist da.", "da", 0, 0.9, None),
     ]
-    tagger = train_weighted(lesson(Lists(induced=known("da", category="adverbial")), *examples))
+    tagger = projected_network(
+        training_set(Lists(induced=known("da", category="adverbial")), *examples)
+    )
     assert accepted(tagger, "Wir lachen, da Ida ruft.") == {"da": REASON}
     assert accepted(tagger, "Wir lachten, da rief Ida gerade.") == {"da": TIME}
     assert accepted(tagger, "Ida ist da.") == {}
@@ -71,14 +77,14 @@ def test_context_tells_two_uses_and_two_senses_apart():
 def test_a_connective_that_translators_mostly_drop_is_still_learnt():
     dropped = [("{} ist nämlich krank.", "nämlich", 0, 0, None)] * 3
     kept = ("{} ist nämlich krank.", "nämlich", 1, 0, REASON)
-    tagger = train_weighted(lesson(Lists(induced=known("nämlich")), kept, *dropped))
+    tagger = projected_network(training_set(Lists(induced=known("nämlich")), kept, *dropped))
     assert accepted(tagger, "Ida ist nämlich krank.") == {"nämlich": REASON}
 
 
 def test_a_list_constrains_senses_and_its_spellings_share_an_entry():
     examples = ("Darum ruft {}.", "darum", 1, 0, REASON), ("Doch {} ruft.", "doch", 1, 0, CONTRAST)
     given = known("darum", (TIME, RESULT)) | known("doch") | known("obschon", (CONCESSION,))
-    tagger = train_weighted(lesson(Lists(given | {"drum": given["darum"]}), *examples))
+    tagger = projected_network(training_set(Lists(given | {"drum": given["darum"]}), *examples))
     assert accepted(tagger, "Drum ruft Ida.") == {"darum": RESULT}
     assert accepted(tagger, "Doch Ida ruft.") == {"doch": CONTRAST}
     assert accepted(tagger, "Obschon Ida ruft.") == {"obschon": CONCESSION}
@@ -88,7 +94,7 @@ def test_a_match_is_filed_under_the_induced_entry_whatever_the_list_groups():
     given = [Entry("indessen", {"indes": None}), Entry("das heißt", {"d. h.": None})]
     given.append(Entry("obschon", {"obzwar": None}))
     lists = Lists.of(given, [], map(Entry, ["indessen", "indes", "das heißt"]))
-    forms = projected(lesson(lists, ("Indes ruft {}.", "indes", 1, 0, CONTRAST))).forms
+    forms = form_rules(lists)
     assert {form: (rule.entry, rule.headword) for form, rule in forms.items()} == {
         "indessen": (None, "indessen"),
         "indes": (None, "indes"),
@@ -103,16 +109,16 @@ def test_a_match_is_filed_under_the_induced_entry_whatever_the_list_groups():
     ("category", "unlisted", "expected"),
     [
         ("subordinator", True, [0.2, 0.25 + 0.03]),
-        ("coordinator", True, [0.2, 0.4 + 0.03]),
+        ("coordinator", True, [0.2, 0.25 + 0.03]),
         ("adverbial", False, [0.2, 0.25 + 0.03]),
         ("adverbial", True, [0.05, 0.25 + 0.03]),
     ],
 )
 def test_the_weights_of_an_occurrence(category, unlisted, expected):
     lists = Lists(known("y") if unlisted else {}, induced=known("x", category=category))
-    recipe = Recipe(Weighing(linked=0.5, coordinator=0.8, unlinked=0.1, unlisted=0.25))
-    taught = lesson(lists, ("X kommt er", "x", 0.2, 0.5, REASON), names="-")
-    targets = projected(taught, recipe).targets
+    weights = Weights(linked=0.5, unlinked=0.1, unlisted=0.25)
+    taught = training_set(lists, ("X kommt er", "x", 0.2, 0.5, REASON), names="-")
+    targets = targets_of(taught, weights)
     assert [*targets.positive, *targets.negative] == pytest.approx(expected)
 
 
@@ -121,7 +127,7 @@ def test_a_part_counts_only_as_far_as_the_whole_is_no_connective():
     labels = Labels.certain(Ragged.of([[0], [0, 1], [2]]), np.array(forms, object))
     labels = replace(labels, positive=np.array([0.8, 0.75, 0.8]))
     lists = Lists(induced=known("por") | known("por exemplo"))
-    targets = projected(Lesson(batch, labels, lists, "pt", None)).targets
+    targets = targets_of(TrainingSet(batch, labels, lists, "pt", None))
     assert targets.positive == pytest.approx([0.2, 0.75, 0.8])
 
 
@@ -130,7 +136,7 @@ def test_a_coordinator_and_an_adverb_are_two_connectives_unless_listed_as_one(gi
     examples = ("Und {} ruft.", "und", 1, 0, ADDITION), ("Doch {} ruft.", "doch", 1, 0, CONTRAST)
     induced = known("und", category="coordinator") | known("doch") | known("und doch")
     lists = Lists({form: induced[form] for form in given}, induced=induced)
-    tagger = train_weighted(lesson(lists, *examples, names=NAMES[:4]))
+    tagger = projected_network(training_set(lists, *examples, names=NAMES[:4]))
     assert list(accepted(tagger, "Und doch ruft Ida.")) == expected
 
 
@@ -139,45 +145,35 @@ def test_a_coordinator_and_an_adverb_are_two_connectives_unless_listed_as_one(gi
 )
 def test_an_additive_particle_counts_only_where_it_opens_a_clause(positive, sense, medial):
     examples = [(text, "x", positive, 0, sense) for text in ("X kommt er", *["Er x kommt"] * 3)]
-    taught = lesson(Lists(induced=known("x", category="adverbial")), *examples, names="-")
-    assert projected(taught).targets.positive.tolist() == [positive, medial, medial, medial]
+    taught = training_set(Lists(induced=known("x", category="adverbial")), *examples, names="-")
+    assert targets_of(taught).positive.tolist() == [positive, medial, medial, medial]
 
 
 def test_a_list_that_has_one_part_of_a_pair_keeps_the_pair_out():
     induced = known("nicht … sondern") | known("zwar … aber")
     lists = Lists(known("sondern") | known("zwar") | known("aber"), induced=induced)
-    forms = projected(lesson(lists, ("Aber {} ruft.", "aber", 1, 0, CONTRAST))).forms
+    forms = form_rules(lists)
     matched = [form for form, rule in forms.items() if rule.matched]
     assert matched == ["aber", "sondern", "zwar", "zwar … aber"]
-
-
-def test_rates_make_up_for_the_links_that_even_a_sure_connective_loses():
-    """Translators keep 80% of all connectives, and half of the occurrences of "da" are one."""
-    shares = {"da": 0.4, "obwohl": 0.8, "weil": 0.8}
-    examples = [(f"Geh, {form} {{}} ruft.", form, p, 0, REASON) for form, p in shares.items()]
-    found = projected(
-        lesson(Lists(induced=known("da") | known("obwohl") | known("weil")), *examples)
-    )
-    assert found.rates == pytest.approx([0.5, 0.97, 0.97])
 
 
 def test_only_a_mainly_conditional_form_loses_temporal_senses():
     condition = "Contingency.Condition.Arg2-as-cond"
     shares = {"wenn": ((condition, 0.6), (TIME, 0.4)), "als": ((condition, 0.4), (TIME, 0.6))}
     forms = {form: FormRule(form, senses=senses) for form, senses in shares.items()}
-    found = with_less_time(Tagger("de", None, forms), 0.5).forms
+    found = {form: with_less_time(rule, 0.5) for form, rule in forms.items()}
     assert found["wenn"].senses == ((condition, 0.75), (TIME, 0.25))
     assert found["als"] == forms["als"]
 
 
 @pytest.mark.parametrize(("lang", "kind"), [("de", "transformer"), ("eu", "network")])
 def test_the_network_stands_alone_where_the_transformer_does_not_know_the_language(lang, kind):
-    taught = lesson(Lists(induced=known("da")), ("Geh, da {} ruft.", "da", 1, 0, REASON))
+    taught = training_set(Lists(induced=known("da")), ("Geh, da {} ruft.", "da", 1, 0, REASON))
     assert SYSTEMS["best-induced"].train(replace(taught, lang=lang)).kind == kind
 
 
 def test_with_no_positive_label_only_the_bare_list_is_trained():
-    taught = lesson(Lists(known("da")), ("{} ist da.", "da", 0, 1, None))
+    taught = training_set(Lists(known("da")), ("{} ist da.", "da", 0, 1, None))
     unlabelled = replace(taught, labels=taught.labels.take(np.empty(0, int)))
     trained = [n for n, s in SYSTEMS.items() if s.recipe(unlabelled if "crf" in n else taught)]
     assert trained == ["list-all"]

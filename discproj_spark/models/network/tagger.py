@@ -52,6 +52,10 @@ class Network:
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "layers"}
 
+    def has_learnt(self, form: str) -> bool:
+        """Whether it saw the form often enough to give it an embedding."""
+        return f"form={form}" in self.features
+
     def logits(self, candidates: Candidates) -> Floats:
         """A row for each candidate: the logit of use, and then those of the senses."""
         if not candidates:

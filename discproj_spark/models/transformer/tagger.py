@@ -14,7 +14,6 @@ from discproj_spark.models.transformer.labels import CATEGORIES, CATEGORY_COLUMN
 from discproj_spark.models.transformer.spans import proposals, span_probabilities, span_senses
 from discproj_spark.models.transformer.transformer import WEIGHTS, Transformer
 from discproj_spark.text.batch import Batch
-from discproj_spark.text.phrase import phrase_at
 from discproj_spark.text.ragged import Bools, Floats, Ragged
 from discproj_spark.text.spelling import Speller
 from discproj_spark.text.verdicts import Verdicts
@@ -142,12 +141,12 @@ class JoinedTagger(FormTagger):
     def _with_proposals(self, matches: Candidates, words: Floats) -> Candidates:
         """The matches, and after them the other spans that the transformer suggests."""
         batch, known = matches.batch, matches.tokens.tuples()
-        norms = np.array(batch.norms, object)[batch.words.values].tolist()
+        spans = sorted(set(proposals(words, batch.sentence_starts)).difference(known))
         barred = {*self.barred, *(form for form, rule in self.forms.items() if not rule.matched)}
         new = {
             tokens: form
-            for tokens in sorted(set(proposals(words, batch.sentence_starts)).difference(known))
-            if (form := phrase_at(norms, tokens)) and form not in barred
+            for tokens, form in zip(spans, batch.forms(Ragged.of(spans)), strict=True)
+            if form and form not in barred
         }
         forms = [*matches.forms, *new.values()]
         return Candidates.of(batch, Ragged.of([*known, *new]), forms, self.forms)
@@ -160,7 +159,7 @@ class JoinedTagger(FormTagger):
         own = span_probabilities(words, candidates.batch.sentence_starts, tokens)
         if self.network:
             learnt = [
-                f"form={form}" in self.network.features or bool(rule.probability)
+                self.network.has_learnt(form) or bool(rule.probability)
                 for form, rule in candidates.rules.items()
             ]
             own = np.maximum(own, joining.least * np.array(learnt, bool)[candidates.form_ids])

@@ -22,10 +22,9 @@ from discproj_spark.models.transformer.tagger import JoinedTagger
 from discproj_spark.models.transformer.transformer import Transformer, windows_in
 from discproj_spark.text.batch import Batch
 from discproj_spark.text.document import Tokens
-from discproj_spark.text.phrase import phrase_at
 from discproj_spark.text.ragged import Ragged
-from discproj_spark.training.supervised import GoldDocument, gold_tokens
-from discproj_spark.training.transformer.fine_tuning import TrainingSet, fine_tune_on_gold
+from discproj_spark.training.gold import GoldDocument, gold_tokens
+from discproj_spark.training.transformer.fine_tuning import LabelledWindows, fine_tune_on_gold
 from discproj_spark.training.transformer.student import dequantised, quantised, student
 
 _HELD_BACK = 0.2
@@ -76,10 +75,10 @@ def adapted(tagger: JoinedTagger, gold: Sequence[GoldDocument]) -> JoinedTagger:
     targets[:, CATEGORY_COLUMNS] = is_inside * old.read(batch)[:, CATEGORY_COLUMNS]
     model = _trainable(old, len(unknown))
     windows = windows_in(batch, np.arange(len(targets)))
-    fine_tune_on_gold(model, TrainingSet(windows, targets), old.size)
+    fine_tune_on_gold(model, LabelledWindows(windows, targets), old.size)
     weights = large.adapter_of(model) if old.size == "large" else _layers_of(model, old)
     if tagger.closed:  # It tags only what its lexicon has.
-        forms = {phrase_at(each.document.norms, t) for each in gold for t in each.connectives}
+        forms = set(batch.forms(Ragged.of(marked)))
         tagger = tagger.extended(FormRule(form) for form in sorted(forms - tagger.forms.keys()))
     # The transformer now knows the user's conventions, and the network does not.
     joining = tagger.joining._replace(least=0, sense_share=_SENSE_SHARE)
@@ -92,9 +91,8 @@ def _labels(
     tagger: JoinedTagger, batch: Batch, marked: dict[Tokens, tuple[str, ...]]
 ) -> list[Label]:
     """The gold connectives. Where one has no sense, the tagger's own stands in for it."""
-    norms = np.array(batch.norms, object)[batch.words.values].tolist()
-    forms = [phrase_at(norms, tokens) for tokens in marked]
-    scores = tagger.score(Candidates.of(batch, Ragged.of(marked), forms, tagger.forms))
+    phrases = Ragged.of(marked)
+    scores = tagger.score(Candidates.of(batch, phrases, batch.forms(phrases), tagger.forms))
     found = []
     for (tokens, given), own in zip(
         marked.items(), scores.senses(np.arange(len(marked))), strict=True

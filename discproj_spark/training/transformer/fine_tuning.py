@@ -21,7 +21,7 @@ _GOLD_SUBWORDS = 400_000
 """About the most that adaptation reads over all its epochs."""
 
 
-class TrainingSet(NamedTuple):
+class LabelledWindows(NamedTuple):
     """Windows, and the soft labels of the words that they read."""
 
     windows: Windows
@@ -40,7 +40,7 @@ class Schedule(NamedTuple):
 
 def fine_tune(
     model: torch.nn.Module,
-    epoch: Callable[[np.random.Generator], TrainingSet],
+    epoch: Callable[[np.random.Generator], LabelledWindows],
     schedule: Schedule,
     checkpoint: Path | None = None,
 ) -> None:
@@ -76,7 +76,7 @@ def fine_tune(
             checkpoint.with_suffix(".new").replace(checkpoint)
 
 
-def fine_tune_on_gold(model: torch.nn.Module, gold: TrainingSet, size: Size) -> None:
+def fine_tune_on_gold(model: torch.nn.Module, gold: LabelledWindows, size: Size) -> None:
     """Adapt a trained model. Less gold gets smaller batches, so that it too is learnt."""
     subwords = len(gold.windows.subwords.values)
     epochs = int(np.clip(_GOLD_SUBWORDS // subwords, 2, 8))

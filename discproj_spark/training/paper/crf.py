@@ -11,14 +11,16 @@ from discproj_spark.text.bio import bio_labels
 from discproj_spark.text.document import Document, Tokens
 from discproj_spark.text.tokenise import tokeniser_name
 
+_LBFGS = {"c2": 0.5, "feature.minfreq": 2, "max_iterations": 50, "num_memories": 30}
+"""With CRFsuite's memory of 6 it is far from converged here, and recall jumps with the sample."""
+
 
 def train_crf(
-    marked: Iterable[tuple[Document, Sequence[Tokens]]], lang: str, parser: str | None, rounds: int
+    marked: Iterable[tuple[Document, Sequence[Tokens]]], lang: str, parser: str | None
 ) -> CrfTagger | None:
     """Learn from documents and their connectives. With no connective there is no tagger."""
     # L-BFGS, because CRFsuite's SGD shuffles with a generator that cannot be seeded.
-    settings = {"c2": 0.5, "max_iterations": rounds, "feature.minfreq": 2}
-    trainer = pycrfsuite.Trainer("lbfgs", settings, verbose=False)
+    trainer = pycrfsuite.Trainer("lbfgs", _LBFGS, verbose=False)
     learnable = False
     for document, connectives in marked:
         features, labels = token_features(document), bio_labels(len(document), connectives)

@@ -1,4 +1,4 @@
-"""Learning a tagger from annotated texts, in any language."""
+"""Annotated texts as training data: their tokens, their forms, and a target for each match."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -8,11 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from discproj_spark.errors import InputError
-from discproj_spark.models.form_tagger import Candidates, FormTagger
+from discproj_spark.models.form_tagger import Candidates, matches_in
 from discproj_spark.models.linear.candidate import Candidate
-from discproj_spark.models.linear.features import Features
 from discproj_spark.models.protocol import FormRule
-from discproj_spark.models.tagger import Tagger
 from discproj_spark.text.analyser import Analyser
 from discproj_spark.text.batch import Batch
 from discproj_spark.text.blocks import analysed_blocks
@@ -20,17 +18,7 @@ from discproj_spark.text.connective import AnnotatedText
 from discproj_spark.text.document import Document, Tokens
 from discproj_spark.text.matcher import Matcher
 from discproj_spark.text.phrase import GAP, phrase_at
-from discproj_spark.text.tokenise import tokeniser_name
-from discproj_spark.training.regression import linear_examples, train_classifier
-from discproj_spark.training.targets import Targets
-
-USE = Features(
-    plain=("string", "right-vp"),
-    crossed=("tree", "words", "tags", "dependencies", "next-verb", "gap"),
-)
-SENSE = Features(
-    crossed=("words", "tags", "dependencies", "subjects", "pos/md", "negation", "verb")
-)
+from discproj_spark.training.labels import Targets
 
 _LOWEST_RATE = 0.01
 """Forms that are connectives more rarely than this ("in", "on") cost time and are never found."""
@@ -41,20 +29,6 @@ class GoldDocument(NamedTuple):
 
     document: Document
     connectives: dict[Tokens, tuple[str, ...]]
-
-
-def train_supervised(
-    texts: Sequence[AnnotatedText], lang: str, parser: str | None, kind: str = Tagger.kind
-) -> FormTagger:
-    """A tagger of that kind for the connectives that the texts mark."""
-    gold = gold_documents(texts, Analyser.load(tokeniser_name(lang), parser))
-    if kind == Tagger.kind:
-        return train_on_documents(gold, lang, parser)
-    from discproj_spark.training.network import Schedule, train_network  # thinc loads slowly.
-
-    forms = gold_forms(gold)
-    candidates, targets = gold_targets(Tagger(lang, None, forms, overlapping=True), gold)
-    return train_network(candidates, targets, forms, lang, Schedule(epochs=6, least_count=5))
 
 
 def gold_documents(texts: Iterable[AnnotatedText], analyser: Analyser) -> list[GoldDocument]:
@@ -93,31 +67,16 @@ def gold_tokens(gold: Sequence[GoldDocument]) -> tuple[Batch, dict[Tokens, tuple
     }
 
 
-def train_on_documents(
-    gold: Sequence[GoldDocument],
-    lang: str,
-    parser: str | None,
-    use_features: Features = USE,
-    sense_features: Features = SENSE,
-) -> Tagger:
-    """`train_supervised` for texts that are parsed already."""
-    forms = gold_forms(gold)
-    tagger = Tagger(lang, parser, forms, overlapping=True, tokeniser=tokeniser_name(lang))
-    uses, senses = linear_examples(*gold_targets(tagger, gold))
-    tagger.use = train_classifier(use_features, *uses, c=0.1, form_scale=3)
-    if senses.targets:
-        tagger.sense = train_classifier(sense_features, *senses, c=0.05, form_scale=8)
-    return tagger
-
-
-def gold_targets(tagger: FormTagger, gold: Sequence[GoldDocument]) -> tuple[Candidates, Targets]:
-    """The tagger's candidates in the gold, and what the gold says of each.
+def gold_targets(
+    gold: Sequence[GoldDocument], forms: dict[str, FormRule]
+) -> tuple[Candidates, Targets]:
+    """The matches of the forms in the gold, and what the gold says of each.
 
     A mere part of a connective is left out, since a tagger that accepts the whole never asks.
     """
     batch, marked = gold_tokens(gold)
     whole = {token: set(tokens) for tokens in marked for token in tokens}
-    found = tagger.candidates(batch)
+    found = matches_in(batch, Matcher(forms), forms)
     is_part = [set(tokens) < whole.get(tokens[0], set()) for tokens in found.tokens.tuples()]
     found = found.take(~np.array(is_part, bool))
     answers = list(map(marked.get, found.tokens.tuples()))
@@ -128,19 +87,20 @@ def gold_targets(tagger: FormTagger, gold: Sequence[GoldDocument]) -> tuple[Cand
 
 def gold_forms(gold: Sequence[GoldDocument]) -> dict[str, FormRule]:
     """The forms worth asking about, each in a kind such as "usual adverbial"."""
-    roles: dict[str, list[str]] = defaultdict(list)
+    classes: dict[str, list[str]] = defaultdict(list)
     for document, connectives in gold:
         for tokens in connectives:
             form = phrase_at(document.norms, tokens)
-            roles[form].append(syntactic_class(Candidate(document, tokens, form)))
-    found = Matcher(roles).by_text(Batch.of([document for document, _ in gold]))
-    seen = Counter(match.form for matches in found for match in matches)
+            classes[form].append(syntactic_class(Candidate(document, tokens, form)))
+    matcher = Matcher(classes)
+    found = matcher.find(Batch.of([document for document, _ in gold]))
+    seen = Counter(matcher.forms[number] for number in found.forms)
     forms = {}
-    for form, marked in sorted(roles.items()):
+    for form, marked in sorted(classes.items()):
         if seen[form] and (rate := len(marked) / seen[form]) >= _LOWEST_RATE:
-            role = mode(marked)
-            kind = f"{'usual' if rate >= 0.5 else 'occasional'} {role}"
-            category = role if role not in ("pair", "word") else None
+            commonest = mode(marked)
+            kind = f"{'usual' if rate >= 0.5 else 'occasional'} {commonest}"
+            category = commonest if commonest not in ("pair", "word") else None
             may_grade = kind == "usual adverbial"
             forms[form] = FormRule(form, kind, may_grade=may_grade, category=category)
     if not forms:
@@ -149,6 +109,7 @@ def gold_forms(gold: Sequence[GoldDocument]) -> dict[str, FormRule]:
 
 
 def syntactic_class(candidate: Candidate) -> str:
+    """By the parse. A discontinuous form is a "pair", and with no parse any other is a "word"."""
     parse = candidate.document.parse
     if GAP in candidate.form:
         return "pair"

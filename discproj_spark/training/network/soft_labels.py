@@ -12,12 +12,8 @@ from discproj_spark.text.ragged import Ints, Ragged
 from discproj_spark.training.labels import Labels, incidence, row_maxima
 from discproj_spark.training.lists import Lists
 
-_ANAPHORS = frozenset({"this", "that", "it"})
-_ANAPHOR_WEIGHT = 0.25
-"""English often says "this shows" where other languages point back with a connective."""
 
-
-def weighed_matches(pairs: Aligned, lists: Lists) -> Labels:
+def soft_labels(pairs: Aligned, lists: Lists) -> Labels:
     """Every match, overlapping or not, with two weights that sum to 1 at most.
 
     Of several English candidates, the one with the strongest link from any part speaks. Induction
@@ -29,13 +25,10 @@ def weighed_matches(pairs: Aligned, lists: Lists) -> Labels:
     found, english = lists.matcher.find(pairs.target), pairs.candidates
     forms = np.array(lists.matcher.forms, object)
     parts, match_of = _parts(found.tokens)
-    is_anaphor = pairs.source.each_token(lambda word: word.lower() in _ANAPHORS)
-    is_anaphor[english.tokens.values] = False
     sources, targets, posteriors = pairs.word_links
-    weights = posteriors * np.where(is_anaphor[sources], _ANAPHOR_WEIGHT, 1.0)
-    words = csr_array((weights, (targets, sources)), (len(pairs.marks), len(pairs.is_word)))
-    links = incidence(parts, pairs.target) @ words  # parts by English tokens
-    shares = links @ incidence(english.tokens, pairs.source).T  # parts by English candidates
+    words = csr_array((posteriors, (targets, sources)), (len(pairs.marks), len(pairs.is_word)))
+    links = incidence(parts, pairs.target) @ words  # parts × English tokens
+    shares = links @ incidence(english.tokens, pairs.source).T  # parts × English candidates
     elsewhere = np.bincount(match_of, links.sum(axis=1) - shares.sum(axis=1), len(found))
 
     entries = shares.tocoo()

@@ -1,4 +1,4 @@
-"""Training the network, to the same bytes each time."""
+"""Fitting the network to soft targets, to the same bytes each time."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit, softmax
 from thinc.api import Adam
 
 from discproj_spark.models.form_tagger import Candidates
@@ -13,9 +14,9 @@ from discproj_spark.models.network.layers import Layers, one_thread, seeded
 from discproj_spark.models.network.tagger import Network, NetworkTagger, Shape
 from discproj_spark.models.network.windows import Windows, feature_rows, windows_of
 from discproj_spark.models.protocol import FormRule
+from discproj_spark.text.ragged import Floats
 from discproj_spark.text.tokenise import tokeniser_name
-from discproj_spark.training.embeddings import distributional
-from discproj_spark.training.targets import Targets, prior_logits, with_priors
+from discproj_spark.training.labels import Targets
 
 
 class Schedule(NamedTuple):
@@ -39,7 +40,7 @@ class Schedule(NamedTuple):
     seed: int = 0
 
 
-SCHEDULE = Schedule()
+_RARE_SENSE = 0.005
 _LEAST_STEPS, _LEAST_PASSES = 300, 10_000
 """What a new network needs of a small training set: updates, and examples seen."""
 
@@ -49,7 +50,7 @@ def train_network(
     targets: Targets,
     forms: Mapping[str, FormRule],
     lang: str,
-    schedule: Schedule = SCHEDULE,
+    schedule: Schedule,
 ) -> NetworkTagger:
     """A tagger of the forms. The network learns how context moves each from its own priors."""
     rules = with_priors(candidates, targets)
@@ -65,11 +66,10 @@ def fit(candidates: Candidates, targets: Targets, schedule: Schedule) -> Network
     shape, features = schedule.shape, commonest_features(windows, schedule)
     labels = list(targets.sense_labels)
     layers = Layers(shape, len(features) + 1, len(labels) + 1, schedule.dropout, schedule.seed)
-    with one_thread():
-        vectors = distributional(candidates.batch, features, shape.width)
-    # Some noise stays, to tell apart features with the same neighbours.
-    layers.embeddings[:] = 0.3 * layers.embeddings + 0.1 * vectors
-    rows, priors = feature_rows(windows.bags, features), prior_logits(candidates, labels)
+    layers.embeddings[:] *= 0.3
+    rows = feature_rows(windows.bags, features)
+    biases, shares = candidates.each(lambda rule: rule.bias), candidates.sense_priors(labels)
+    priors = np.column_stack([biases, np.log(shares)]).astype(np.float32)
     random = np.random.default_rng(schedule.seed % 2**32)
     count = len(candidates)
     length = max(round(schedule.epochs * count), min(10 * count, _LEAST_PASSES))
@@ -82,11 +82,45 @@ def fit(candidates: Candidates, targets: Targets, schedule: Schedule) -> Network
             seen, wanted = rows[windows.slots[chosen]], targets.take(chosen)
             seen *= random.random(seen.shape, np.float32) >= schedule.feature_dropout
             logits, backpropagate = layers.begin_update(seen)
-            errors = wanted.errors(logits + priors[chosen], schedule.sense_weight)
+            errors = _gradient(logits + priors[chosen], wanted, schedule.sense_weight)
             backpropagate(errors / size)
             optimizer.learn_rate = schedule.learn_rate * (1 - done / len(order))
             layers.model.finish_update(optimizer)
     return Network(shape, features, labels, [each.astype(np.float16) for each in layers.weights])
+
+
+def _gradient(logits: Floats, wanted: Targets, sense_weight: float) -> Floats:
+    """Of the weighted cross-entropy. `logits` is candidates × (use, and then each sense)."""
+    use = expit(logits[:, 0])
+    gradient = np.empty_like(logits)
+    gradient[:, 0] = use * wanted.negative - (1 - use) * wanted.positive
+    if wanted.sense_labels:
+        predicted = softmax(logits[:, 1:], axis=1) * wanted.senses.sum(axis=1, keepdims=True)
+        gradient[:, 1:] = sense_weight * (predicted - wanted.senses)
+    return gradient
+
+
+def with_priors(candidates: Candidates, targets: Targets) -> dict[str, FormRule]:
+    """The rules of the forms that occur, with their base rates as `bias` and shares of `senses`.
+
+    Half an example on each side smooths the rate. The shares that a rule has already count as one
+    example, and so decide where the targets are silent.
+    """
+    size, ids = len(candidates.rules), candidates.form_ids
+    yes, no = np.bincount(ids, targets.positive, size), np.bincount(ids, targets.negative, size)
+    given = [dict(rule.senses) for rule in candidates.rules.values()]
+    senses = np.array([[own.get(name, 0.0) for name in targets.sense_labels] for own in given])
+    np.add.at(senses, ids, targets.senses)
+    shares = senses / np.maximum(senses.sum(axis=1, keepdims=True), 1e-9)  # forms × senses
+    rules = {}
+    for number, (form, rule) in enumerate(candidates.rules.items()):
+        if yes[number] + no[number]:
+            own = zip(targets.sense_labels, shares[number].round(4).tolist(), strict=True)
+            rules[form] = rule._replace(
+                bias=round(float(np.log((yes[number] + 0.5) / (no[number] + 0.5))), 3),
+                senses=tuple(each for each in own if each[1] >= _RARE_SENSE) or rule.senses,
+            )
+    return rules
 
 
 def commonest_features(windows: Windows, schedule: Schedule) -> dict[str, int]:

@@ -3,39 +3,16 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import chain, repeat
-from typing import NamedTuple
 
 import numpy as np
 
-from discproj_spark.models.form_tagger import Candidates
 from discproj_spark.models.linear.candidate import Candidate
 from discproj_spark.models.linear.classifier import Classifier
 from discproj_spark.models.linear.features import Features
-from discproj_spark.models.linear.weights import NO, YES, Linear, numbered
-from discproj_spark.models.tagger import one_by_one
-from discproj_spark.training.targets import Targets
+from discproj_spark.models.linear.weights import Linear, numbered
 
 Target = Mapping[str, float]
 """The weight of each label for one example: `{YES: 0.4, NO: 0.1}` is a soft label of weight 0.5."""
-
-
-class Examples(NamedTuple):
-    """Candidates one by one, each with its target."""
-
-    candidates: Sequence[Candidate]
-    targets: Sequence[Target]
-
-
-def linear_examples(candidates: Candidates, targets: Targets) -> tuple[Examples, Examples]:
-    """The examples for a classifier of use, and those for one of senses."""
-    weights = zip(targets.positive.tolist(), targets.negative.tolist(), strict=True)
-    uses = Examples(one_by_one(candidates), [{YES: yes, NO: no} for yes, no in weights])
-    with_sense = np.flatnonzero(targets.senses.sum(axis=1))
-    senses = [
-        {label: weight for label, weight in zip(targets.sense_labels, row, strict=True) if weight}
-        for row in targets.senses[with_sense].tolist()
-    ]
-    return uses, Examples(one_by_one(candidates.take(with_sense)), senses)
 
 
 def train_classifier(
@@ -44,7 +21,6 @@ def train_classifier(
     targets: Sequence[Target],
     *,
     c: float = 1.0,
-    min_count: int = 2,
     form_scale: float = 1.0,
 ) -> Classifier:
     """Learn from one target for each candidate.
@@ -54,7 +30,7 @@ def train_classifier(
     names: dict[str, str] = {}  # Keeping each string once takes a tenth of the memory.
     examples = [list(map(names.setdefault, row, row)) for row in map(features, candidates)]
     scales = {name: form_scale for name in names if name.startswith("form=")}
-    linear = train_linear(examples, targets, c=c, min_count=min_count, scales=scales)
+    linear = train_linear(examples, targets, c=c, scales=scales)
     return Classifier(features, linear)
 
 

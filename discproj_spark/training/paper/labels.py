@@ -4,7 +4,6 @@ import numpy as np
 
 from discproj_spark.models.form_tagger import without_overlaps
 from discproj_spark.projection.aligned import Aligned, Links, project
-from discproj_spark.text.phrase import phrase_at
 from discproj_spark.text.ragged import Ragged, Strings
 from discproj_spark.training.labels import Labels, incidence, row_maxima
 from discproj_spark.training.lists import Lists
@@ -45,8 +44,7 @@ def judged_matches(pairs: Aligned, lists: Lists) -> Labels:
 def _projected_labels(pairs: Aligned, links: Links) -> Labels:
     found = project(pairs.candidates.tokens, links)
     found = found.take(pairs.candidates.accepted & (found.lengths > 0))
-    norms = np.array(pairs.target.norms, object)[pairs.target.words.values].tolist()
-    return Labels.certain(found, np.array([phrase_at(norms, t) for t in found.tuples()], object))
+    return Labels.certain(found, pairs.target.forms(found))
 
 
 def _longest_matches(pairs: Aligned, lists: Lists) -> tuple[Ragged, Strings]:

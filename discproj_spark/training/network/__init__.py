@@ -1,0 +1,1 @@
+"""The network, which learns from word links, from gold, or from the transformer."""

@@ -1,0 +1,133 @@
+"""A network for the forms of a run's lists, on soft labels from the word links."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from discproj_spark.models.form_tagger import Candidates, FormTagger, nearest_sense
+from discproj_spark.models.protocol import FormRule
+from discproj_spark.projection.aligned import maxima
+from discproj_spark.text.batch import Batch
+from discproj_spark.text.punctuation import positions
+from discproj_spark.text.ragged import Bools, Floats, Ints
+from discproj_spark.text.senses import at_level
+from discproj_spark.training.labels import Labels, Targets, TrainingSet, incidence
+from discproj_spark.training.network.forms import form_rules
+
+_FAINT = 0.05
+"""Evidence that weighs less than this is not worth the time."""
+_EXAMPLES, _COORDINATOR_EXAMPLES = 3_000, 15_000
+"""The most examples of a form. Whether "and" joins clauses is the hardest thing to learn."""
+
+
+class Weights(NamedTuple):
+    """What counts, where a link to a connective counts 1. `benchmarks/accuracy.py` ablates each."""
+
+    linked: float = 0.5
+    """Against: a link to no connective. Translators rephrase some, and the tagger misses some."""
+    unlinked: float = 0.0
+    """Against: no link, which is as common for a true connective as for a modal particle."""
+    unlisted: float = 0.2
+    """For: the links of a form that a given list omits, unless it is a conjunction."""
+    particles: bool = True
+    """Whether an additive particle is no connective inside a clause."""
+    parts: bool = True
+    """Whether a part of a longer connective is left out: "por" in "por exemplo"."""
+    time: float = 0.1
+    """How far the temporal sense of a mainly conditional form is believed."""
+
+
+WEIGHTS = Weights()
+
+
+def projected_network(training: TrainingSet, weights: Weights = WEIGHTS) -> FormTagger | None:
+    """A tagger for the forms of the lists, or None if none of them translates a connective."""
+    from discproj_spark.training.network.fitting import Schedule, train_network  # thinc is slow.
+
+    forms = form_rules(training.lists)
+    candidates, targets = examples(training, forms, weights)
+    if not (targets.positive > _FAINT).any():
+        return None
+    telling = targets.positive + targets.negative > _FAINT
+    schedule = Schedule(seed=training.seed, sense_weight=2)
+    tagger = train_network(
+        candidates.take(telling), targets.take(telling), forms, training.lang, schedule
+    )
+    forms = {form: with_less_time(rule, weights.time) for form, rule in tagger.forms.items()}
+    return replace(tagger, forms=forms, argument_parser=training.parser or "none")
+
+
+def examples(
+    training: TrainingSet, forms: dict[str, FormRule], weights: Weights = WEIGHTS
+) -> tuple[Candidates, Targets]:
+    """Each form's first occurrences, and their targets."""
+    labels, given = training.labels, training.lists.given
+    labels = labels.take(np.array([forms[form].matched for form in labels.forms], bool))
+    candidates = Candidates.of(training.sample, labels.tokens, labels.forms, forms)
+    is_coordinator = candidates.each(lambda rule: rule.category == "coordinator", bool)
+    first = _ranks(candidates.form_ids) < np.where(is_coordinator, _COORDINATOR_EXAMPLES, _EXAMPLES)
+    whole = 1 - _chance_of_part(labels, training.sample)[first] if weights.parts else 1
+    labels, candidates = labels.take(first), candidates.take(first)
+
+    is_omitted = [
+        bool(given) and form not in given and rule.category not in ("coordinator", "subordinator")
+        for form, rule in candidates.rules.items()
+    ]
+    positive = labels.positive * np.where(is_omitted, weights.unlisted, 1)[candidates.form_ids]
+    silent = np.maximum(1 - labels.positive - labels.negative, 0)
+    negative = weights.linked * labels.negative + weights.unlinked * silent
+    if weights.particles:
+        focuses = _is_focus_particle(candidates, labels)
+        positive[focuses], negative[focuses] = 0, 1
+
+    listed = {form: tuple(entry.senses) for form, entry in given.items()}
+    senses = [
+        {nearest_sense(sense, listed.get(form, ())): weight} if sense else {}
+        for form, sense, weight in zip(
+            candidates.forms, labels.senses, whole * labels.positive, strict=True
+        )
+    ]
+    # A listed sense gets an output even if no link shows it.
+    unseen = [sense for own in listed.values() for sense in own]
+    return candidates, Targets.of(whole * positive, whole * negative, senses, unseen)
+
+
+def _chance_of_part(labels: Labels, batch: Batch) -> Floats:
+    """For each label, the greatest weight for a longer one around it."""
+    phrases, lengths = incidence(labels.tokens, batch), labels.tokens.lengths
+    shared = (phrases @ phrases.T).tocoo()
+    inside = (shared.data == lengths[shared.row]) & (shared.data < lengths[shared.col])
+    return maxima(labels.positive[shared.col[inside]], shared.row[inside], len(labels))
+
+
+def _is_focus_particle(candidates: Candidates, labels: Labels) -> Bools:
+    """In mid-clause: an adverbial for "also" that mostly stands there, and is seldom linked."""
+    is_medial = positions(candidates.batch, candidates.tokens) == "medial"
+    linked = candidates.means(labels.positive)
+    additive = candidates.means(labels.positive * (labels.senses == "Expansion.Conjunction"))
+    is_particle = (candidates.means(is_medial) > 0.7) & (linked < 0.4) & (additive > linked / 2)
+    is_adverbial = candidates.each(lambda rule: rule.category == "adverbial", bool)
+    return is_medial & is_adverbial & is_particle[candidates.form_ids]
+
+
+def with_less_time(rule: FormRule, factor: float) -> FormRule:
+    """The rule with its temporal share scaled down, if the form is mainly conditional.
+
+    English says "when" for many a condition, and its tagger calls nearly all of these temporal.
+    """
+    shares, time = dict(rule.senses), "Temporal.Synchronous"
+    conditional = sum(n for s, n in rule.senses if at_level(s, 2) == "Contingency.Condition")
+    if not conditional > shares.get(time, 0) > 0:
+        return rule
+    shares[time] *= factor
+    total = sum(shares.values())
+    return rule._replace(senses=tuple((s, round(n / total, 4)) for s, n in shares.items()))
+
+
+def _ranks(groups: Ints) -> Ints:
+    """How many earlier items each one's group has."""
+    order = np.argsort(groups, kind="stable")
+    ranks = np.empty_like(order)
+    ranks[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
+    return ranks

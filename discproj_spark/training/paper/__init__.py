@@ -1,0 +1,1 @@
+"""The systems of Versley (2010): CRFs and linear classifiers."""
