@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 from discproj_spark.models.transformer.labels import CATEGORIES
 from discproj_spark.text.document import Document, Tokens, runs
+from discproj_spark.text.languages import stop_words
 from discproj_spark.text.punctuation import CLAUSE_ENDS, is_mark
 
 _STOPS = frozenset(";:；：؛፤")
@@ -151,7 +152,7 @@ def _of_adverbial(document: Document, before: range, after: range) -> _Sides:
 def _is_clause(document: Document, tokens: range, least: int = _SHORT) -> bool:
     """Whether there are so many words, or one that is no function word."""
     words = [document.words[token] for token in tokens if not is_mark(document.words[token])]
-    return len(words) >= least or any(word.lower() not in document.stop_words for word in words)
+    return len(words) >= least or any(w.lower() not in stop_words(document.lang) for w in words)
 
 
 def _last_clauses(words: _Words, tokens: range, least: int) -> range:

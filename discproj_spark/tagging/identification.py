@@ -10,8 +10,7 @@ from discproj_spark.models.transformer.transformer import LANGUAGES
 from discproj_spark.tagging.loading import no_model_for
 from discproj_spark.text import languages
 from discproj_spark.text.batch import Batch
-from discproj_spark.text.document import stop_words
-from discproj_spark.text.languages import identifier, language_name, other_language
+from discproj_spark.text.languages import identifier, language_name, other_language, stop_words
 from discproj_spark.text.markup import without_markup
 from discproj_spark.text.ragged import Floats
 

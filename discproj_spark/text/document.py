@@ -2,9 +2,9 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import pairwise
 from typing import TypeVar
 
@@ -73,11 +73,6 @@ class Document:
     def __len__(self) -> int:
         return len(self.words)
 
-    @property
-    def stop_words(self) -> Container[str]:
-        """The function words of its language."""
-        return stop_words(self.lang)
-
     @cached_property
     def norms(self) -> list[str]:
         """Each word in its normalised spelling."""
@@ -123,16 +118,6 @@ class Document:
         if LEFT_OUT not in self.text:
             return spans
         return [found.span() for span in spans for found in _KEPT.finditer(self.text, *span)]
-
-
-@cache
-def stop_words(lang: str) -> Container[str]:
-    """spaCy's list for a language, in small letters. It may be empty."""
-    if not lang:
-        return ()
-    from discproj_spark.text.spacy_rules import language_defaults
-
-    return language_defaults(lang).stop_words
 
 
 def runs(tokens: Iterable[int]) -> list[list[int]]:

@@ -1,8 +1,8 @@
-"""Languages: their codes and names (langcodes), and which one a text is in (py3langid)."""
+"""Languages: codes and names (langcodes), stop words, and which one a text is in (py3langid)."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cache, lru_cache
 from typing import Any, TypeVar
 
@@ -48,6 +48,14 @@ def language_name(lang: str) -> str:
     code = language_code(lang)
     names = (entry["Description"][0] for entry in parse_registry() if entry.get("Subtag") == code)
     return re.sub(r"^Modern | \(.*", "", next(names, lang)) if code else lang
+
+
+@cache
+def stop_words(lang: str) -> Container[str]:
+    """spaCy's list of a language's function words, in small letters. It may be empty."""
+    from discproj_spark.text.spacy_rules import language_defaults
+
+    return language_defaults(lang).stop_words if lang else ()
 
 
 @lru_cache(maxsize=1024)

@@ -10,6 +10,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from discproj_spark.text.languages import stop_words
+
 if TYPE_CHECKING:
     from discproj_spark.text.document import Document
 
@@ -98,4 +100,4 @@ def _follows_abbreviation(document: "Document", abbreviation: str, word: str) ->
     """A function word with a capital opens a sentence, unless a title makes it a name."""
     is_title = abbreviation.isalpha() and abbreviation.istitle() and len(abbreviation) > 1
     is_capitalised = len(word) > 1 and word.istitle()
-    return is_capitalised and not is_title and word.lower() in document.stop_words
+    return is_capitalised and not is_title and word.lower() in stop_words(document.lang)

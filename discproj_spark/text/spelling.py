@@ -11,7 +11,7 @@ from itertools import repeat
 import numpy as np
 
 from discproj_spark.text.batch import Batch, numbered
-from discproj_spark.text.document import stop_words
+from discproj_spark.text.languages import stop_words
 from discproj_spark.text.normalise import as_in_capitals, without_vowel_marks
 from discproj_spark.text.ragged import Bools, Ints, Ragged, offsets_of
 

@@ -16,7 +16,8 @@ from threading import Lock
 import numpy as np
 
 from discproj_spark.text.batch import Batch, numbered
-from discproj_spark.text.document import Document, stop_words
+from discproj_spark.text.document import Document
+from discproj_spark.text.languages import stop_words
 from discproj_spark.text.missing_spaces import set_apart
 from discproj_spark.text.normalise import INVISIBLE, SAME_LETTER, clean, plain_apostrophes
 from discproj_spark.text.ragged import Ragged, offsets_of

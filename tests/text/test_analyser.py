@@ -145,5 +145,4 @@ def test_with_no_known_words_only_capitals_get_their_accents():
     ],
 )
 def test_everyday_spellings_match(lang, form, text, count):
-    found = Matcher([form]).by_text(Analyser(lang).batch([text]))[0]
-    assert [match.form for match in found] == [form] * count
+    assert Matcher([form]).find(Analyser(lang).batch([text])).forms.tolist() == [0] * count

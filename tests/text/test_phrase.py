@@ -8,8 +8,17 @@ from discproj_spark.text.phrase import as_form, phrase_at
 from discproj_spark.text.tokenise import split_at_spaces, tokeniser
 
 
+def by_text(matcher, batch):
+    """The tokens and form of each match, in a list for each text."""
+    found, lists = matcher.find(batch), [[] for _ in batch.texts]
+    tokens = batch.within_text(found.tokens).tuples()
+    for row, own, form in zip(batch.rows(found.tokens), tokens, found.forms, strict=True):
+        lists[row].append((own, matcher.forms[form]))
+    return list(map(sorted, lists))
+
+
 def matches(forms, text):
-    return Matcher(forms).by_text(Batch.of([split_at_spaces(text)]))[0]
+    return by_text(Matcher(forms), Batch.of([split_at_spaces(text)]))[0]
 
 
 @pytest.mark.parametrize(
@@ -30,9 +39,9 @@ def test_forms(typed, form):
 @pytest.mark.parametrize("text", ["d'altra parte", "D’ altra parte", "d ' altra parte"])
 def test_an_apostrophe_matches_however_it_is_tokenised(text):
     document = split_at_spaces(text)
-    (match,) = matches(["d'altra parte"], text)
-    assert match.tokens == tuple(range(len(document)))
-    assert phrase_at(document.norms, match.tokens) == "d'altra parte"
+    ((tokens, _),) = matches(["d'altra parte"], text)
+    assert tokens == tuple(range(len(document)))
+    assert phrase_at(document.norms, tokens) == "d'altra parte"
 
 
 def test_longer_matches_win():
@@ -48,7 +57,7 @@ def test_the_size_of_a_gap(gap, found):
 
 def test_parts_stay_within_a_paragraph():
     texts = [f"Zwar müde{between}aber froh" for between in ("\n", "\n\n")]
-    found = Matcher(["zwar … aber"]).by_text(tokeniser("de").batch(texts))
+    found = by_text(Matcher(["zwar … aber"]), tokeniser("de").batch(texts))
     assert list(map(len, found)) == [1, 0]
 
 
@@ -74,7 +83,7 @@ PARTS = st.lists(st.lists(st.sampled_from("abc"), min_size=1, max_size=2), min_s
 def test_matches_equal_a_search_at_every_position(texts, phrases):
     forms = {" … ".join(map(" ".join, parts)): parts for parts in phrases}
     batch = Batch.of([split_at_spaces(" ".join(words)) for words in texts])
-    assert Matcher(forms).by_text(batch) == [
+    assert by_text(Matcher(forms), batch) == [
         sorted((tokens, form) for form in forms for tokens in occurrences(forms[form], words))
         for words in texts
     ]
@@ -92,10 +101,10 @@ def test_matches_equal_a_search_at_every_position(texts, phrases):
 )
 def test_letters_that_writers_interchange_match_unless_the_matcher_is_exact(form, text):
     batch = Batch.of([split_at_spaces(text)])
-    assert Matcher([form]).by_text(batch) == [[((0,), form)]]
-    assert Matcher([form], exact=True).by_text(batch) == [[]]
+    assert by_text(Matcher([form]), batch) == [[((0,), form)]]
+    assert by_text(Matcher([form], exact=True), batch) == [[]]
 
 
 def test_accents_count_outside_capitals():
     batch = Batch.of([split_at_spaces("Η άλλα αλλά ή")])
-    assert Matcher(["αλλά", "ή"]).by_text(batch) == [[((2,), "αλλά"), ((3,), "ή")]]
+    assert by_text(Matcher(["αλλά", "ή"]), batch) == [[((2,), "αλλά"), ((3,), "ή")]]
