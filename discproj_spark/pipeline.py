@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from discproj_spark.config import Config
 from discproj_spark.config.memory import Remembered, check_replacement, remember, remembered
+from discproj_spark.engine.application import is_submitted
 from discproj_spark.engine.runner import Runner
 from discproj_spark.engine.stage import Stage
-from discproj_spark.engine.submission import is_submitted
 from discproj_spark.errors import DiscprojError, InputError, RivalRun
 from discproj_spark.publish.run import PUBLISH, check_publishable, publish
 from discproj_spark.stages import STAGES
@@ -99,18 +99,19 @@ def _run(runner: Runner, stages: Sequence[Stage], *, publishes: bool) -> None:
     is_remembered = has_worked = False
     try:
         for stage in stages:
-            title = _TITLES.get(stage.name, stage.name)
-            work = runner.run(stage, title)
+            title, started = _TITLES.get(stage.name, stage.name), time.time()
+            if runner.run(stage, title):
+                has_worked = True
+                rows = {name: table.rows for name, table in runner.finished(stage.writes).items()}
+                if any(rows.values()):
+                    made = (f"{n:,} {_COUNTED[t]}" for t, n in rows.items() if t in _COUNTED)
+                    _log_step(title, started, ", ".join(made))
             if now != before and not is_remembered:
                 remember(runner.folder, now)
                 is_remembered = True
-            has_worked = has_worked or bool(work)
-            if work and any(work.rows.values()):
-                made = (f"{n:,} {_COUNTED[t]}" for t, n in work.rows.items() if t in _COUNTED)
-                _log_step(title, work.seconds, ", ".join(made))
         started = time.time()
         if publishes and publish(runner):
-            _log_step(_TITLES[PUBLISH], time.time() - started, str(runner.folder))
+            _log_step(_TITLES[PUBLISH], started, str(runner.folder))
         elif not has_worked:
             log.info("Nothing to do: %s is up to date.", runner.folder)
     except Exception as error:
@@ -120,8 +121,8 @@ def _run(runner: Runner, stages: Sequence[Stage], *, publishes: bool) -> None:
         raise
 
 
-def _log_step(title: str, seconds: float, made: str) -> None:
-    log.info(f"{title:28}{seconds:7.1f} s  {made}".rstrip())
+def _log_step(title: str, started: float, made: str) -> None:
+    log.info(f"{title:28}{time.time() - started:7.1f} s  {made}".rstrip())
 
 
 def _check(runner: Runner, stages: Sequence[Stage]) -> None:

@@ -43,7 +43,9 @@ class Table:
     def ddl(self) -> str:
         """The stored schema as Spark SQL writes it."""
         columns = [f"`{column.name}` {column.type}" for column in self.columns]
-        return ", ".join(columns + [f"`{ROW}` int", f"{SHARD} string"] * self.by_shard)
+        return ", ".join(
+            [*columns, f"`{ROW}` int", f"{SHARD} string"] if self.by_shard else columns
+        )
 
     @property
     def arrow_schema(self) -> pa.Schema:
@@ -53,7 +55,8 @@ class Table:
     @property
     def file_schema(self) -> pa.Schema:
         """The schema of the Delta table's files, whose folder names the shard."""
-        return pa.schema([*self.arrow_schema, *[(ROW, pa.int32())] * self.by_shard])
+        schema = self.arrow_schema
+        return schema.append(pa.field(ROW, pa.int32())) if self.by_shard else schema
 
     def conformed(self, rows: Rows) -> pa.Table:
         """The rows in the files' schema. A missing column is an error; a missing key is null."""

@@ -22,22 +22,15 @@ for command in _COMMANDS + queries.COMMANDS:
     app.command()(command)
 
 
-def _print_version(asked: bool) -> None:
-    if asked:
+@app.callback(invoke_without_command=True)
+def _options(
+    show_version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    if show_version:
         from importlib.metadata import version
 
         print(f"discproj {version('discproj-spark')}")
         raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
-    pass
 
 
 class _ToStderr(logging.Handler):

@@ -6,16 +6,16 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from copy import deepcopy
 from difflib import get_close_matches
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
 import webencodings
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
-from discproj_spark.config.curation import earlier_settings, with_table_apart
-from discproj_spark.config.locations import Values, from_folder, map_locations
+from discproj_spark.config.locations import Values, from_folder, map_locations, with_table_apart
 from discproj_spark.config.memory import remembered
-from discproj_spark.config.migration import without_retired
+from discproj_spark.config.migration import upgraded
 from discproj_spark.config.run import BUNDLED, SAMPLE, Config
 from discproj_spark.corpus import Corpus
 from discproj_spark.errors import InputError
@@ -26,7 +26,7 @@ from discproj_spark.files.streams import read_bytes
 from discproj_spark.resources import resource
 from discproj_spark.text.languages import language_code, language_of_file
 
-_READ_FIRST = ("output", "lexicon", "curated")
+_READ_FIRST = ("output", "lexicon", "curated")  # They decide what is taken from an earlier run.
 
 log = logging.getLogger(__name__)
 
@@ -43,15 +43,15 @@ def load_config(
     early = [each for each in sets if each.partition("=")[0].strip() in _READ_FIRST]
     given = {key: value for key, value in (options or {}).items() if value is not None}
     values = {"output": "out"} | with_table_apart(_read(file) if file else {})
-    values |= with_table_apart(_assigned(given, early))
+    values |= with_table_apart(reduce(_assigned, early, given))
     earlier, is_continued = remembered(Location.of(str(values["output"]))), False
-    before = earlier_settings(without_retired(earlier.settings), values) if earlier else {}
+    before = upgraded(earlier.settings, values) if earlier else {}
     if not values.get("corpus"):
         if earlier and not earlier.is_sample and file not in (SAMPLE, f"{SAMPLE}.toml"):
             values, is_continued = _merged(before, values), True
         else:
             values = _over_the_sample(before if earlier and earlier.is_sample else {}, values)
-    values = from_folder(Path.cwd(), _assigned(values, (s for s in sets if s not in early)))
+    values = from_folder(Path.cwd(), reduce(_assigned, (s for s in sets if s not in early), values))
     if "lang" not in values:
         values["lang"] = _language_of(values["corpus"])
     lang = language_code(str(values["lang"]))
@@ -61,8 +61,7 @@ def load_config(
         values["curated"] = before["curated"]
     if is_continued:
         log.info("Continuing the run in %s", values["output"])
-        map_locations(values, _announced)
-    map_locations(values, _whole)
+    map_locations(values, partial(_check_location, is_logged=is_continued))
     try:
         return Config.model_validate(values)
     except ValidationError as error:
@@ -91,14 +90,8 @@ def _read(name: str) -> Values:
     return from_folder(folder, values)
 
 
-def _assigned(given: Values, assignments: Iterable[str]) -> Values:
-    values = deepcopy(given)
-    for assignment in assignments:
-        _assign(values, assignment)
-    return values
-
-
-def _assign(values: Values, assignment: str) -> None:
+def _assigned(values: Values, assignment: str) -> Values:
+    """The settings after a `KEY=VALUE`. `corpus.KEY` sets the key of every corpus."""
     key, equals, text = (part.strip() for part in assignment.partition("="))
     if not equals:
         raise InputError(f"--set {key} lacks a value. Write --set KEY=VALUE.")
@@ -109,6 +102,7 @@ def _assign(values: Values, assignment: str) -> None:
         *tables, last = key.split(".")
         with suppress(tomllib.TOMLDecodeError):
             value = tomllib.loads(f"value = {text}")["value"]
+    values = deepcopy(values)
     places: list[Any] = [values]
     for name in tables:
         inner = [place.setdefault(name, [] if name == "corpus" else {}) for place in places]
@@ -117,15 +111,12 @@ def _assign(values: Values, assignment: str) -> None:
             raise InputError(f"--set {key}: there is no table of settings called {name}.")
     for place in places:
         place[last] = value
+    return values
 
 
-def _announced(key: str, location: str) -> str:
-    if key != "output":
+def _check_location(key: str, location: str, is_logged: bool) -> str:
+    if is_logged and key != "output":
         log.info("  %s: %s", key, with_secrets_hidden(location))
-    return location
-
-
-def _whole(key: str, location: str) -> str:
     if is_address(location) and HIDDEN in location:
         raise InputError(
             f"The run reads {location}, whose secret is not remembered. "
@@ -175,7 +166,6 @@ def _describe(problem: Any) -> str:
     for name in tables:
         if isinstance(name, str):
             group = Corpus if name == "corpus" else group.model_fields[name].annotation
-    assert issubclass(group, BaseModel)
     if close := get_close_matches(last, group.model_fields, 1):
         return f"There is no setting {key}. Did you mean {close[0]}?"
     return f"There is no setting {key}. The settings there are {', '.join(group.model_fields)}."

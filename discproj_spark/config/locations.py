@@ -1,4 +1,4 @@
-"""The settings that name files, as plain data: finding them, and making their paths absolute."""
+"""The settings that name files, as plain data: finding them, and what they stand for."""
 
 import os
 from collections.abc import Callable
@@ -7,7 +7,9 @@ from typing import Any
 
 from discproj_spark.config.run import NONE, Config
 from discproj_spark.corpus import Corpus
-from discproj_spark.files.addresses import is_address
+from discproj_spark.errors import InputError
+from discproj_spark.files.addresses import HIDDEN, is_address
+from discproj_spark.formats.lexicons.lists import is_curated
 from discproj_spark.settings import Settings
 from discproj_spark.tagging.loading import SHIPPED
 
@@ -45,3 +47,23 @@ def from_folder(folder: Path | str, values: Values) -> Values:
         return os.path.normpath(Path(folder, path))
 
     return map_locations(values, absolute)
+
+
+def with_table_apart(values: Values) -> Values:
+    """A curated table given as `lexicon` becomes `curated`, so that it displaces no list."""
+    if values.get("lexicon") in ("", NONE):
+        return {"curated": NONE} | values
+    if not names_a_table(values):
+        return values
+    return {"curated" if key == "lexicon" else key: value for key, value in values.items()}
+
+
+def names_a_table(values: Values) -> bool | None:
+    """Whether `lexicon` does. None if it cannot be read, which the run reports at its start."""
+    location = from_folder(Path.cwd(), {"lexicon": values.get("lexicon")})["lexicon"]
+    if not isinstance(location, str) or location.endswith(".xml") or HIDDEN in location:
+        return False
+    try:
+        return is_curated(location)
+    except InputError:
+        return None

@@ -3,7 +3,7 @@
 import logging
 from typing import Any
 
-from discproj_spark.config.locations import Values
+from discproj_spark.config.locations import Values, names_a_table, with_table_apart
 from discproj_spark.config.run import Config
 from discproj_spark.corpus import Corpus
 from discproj_spark.settings import Settings
@@ -56,16 +56,27 @@ def _differing(values: Any, defaults: Any) -> Any:
     }
 
 
-def without_retired(values: Values, group: Any = Config, prefix: str = "") -> Values:
+def upgraded(remembered: Values, given: Values) -> Values:
+    """A run's settings as this release has them. 0.2.0 remembered a curated table as `lexicon`."""
+    remembered = _without_retired(remembered)
+    if "curated" in remembered or not remembered.get("lexicon"):
+        return remembered
+    if "curated" in given and names_a_table(remembered) is None:
+        log.warning("Leaving out %s, which cannot be read any more.", remembered["lexicon"])
+        return remembered | {"lexicon": None}
+    return with_table_apart(remembered)
+
+
+def _without_retired(values: Values, group: Any = Config, prefix: str = "") -> Values:
     """The settings that this release still has."""
     kept: Values = {}
     for key, value in values.items():
         if key not in group.model_fields:
             log.warning("Ignoring %s%s, which this version no longer has.", prefix, key)
         elif key == "corpus":
-            kept[key] = [without_retired(each, Corpus, "corpus.") for each in value]
+            kept[key] = [_without_retired(each, Corpus, "corpus.") for each in value]
         elif isinstance(inner := group.model_fields[key].default, Settings):
-            kept[key] = without_retired(value, type(inner), f"{prefix}{key}.")
+            kept[key] = _without_retired(value, type(inner), f"{prefix}{key}.")
         else:
             kept[key] = value
     return kept

@@ -11,10 +11,19 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from discproj_spark.engine.submission import is_application_master, is_submitted
 from discproj_spark.errors import DiscprojError
 
 log = logging.getLogger(__name__)
+
+
+def is_submitted() -> bool:
+    """Whether spark-submit started this process, and so a JVM is already waiting."""
+    return "PYSPARK_GATEWAY_PORT" in os.environ
+
+
+def is_application_master() -> bool:
+    """Whether this is the driver in YARN's cluster mode, in a folder that goes when it ends."""
+    return is_submitted() and "APPLICATION_WEB_PROXY_BASE" in os.environ
 
 
 @contextmanager
@@ -71,16 +80,12 @@ def _fail_on_yarn(jvm: Any, error: DiscprojError) -> None:
     so this asks its ApplicationMaster, which must first have registered a SparkContext.
     """
     from py4j.protocol import Py4JError
-    from pyspark import SparkContext
-
-    from discproj_spark.engine.session import start_session
-    from discproj_spark.settings import SparkSettings
+    from pyspark import SparkConf, SparkContext
 
     message = f"discproj ended with status {error.exit_status}: {error}"
     log.error(message)  # The JVM may be gone before the command prints it.
     with suppress(Py4JError):
-        if not SparkContext._active_spark_context:
-            start_session(SparkSettings())
+        SparkContext.getOrCreate(SparkConf().set("spark.archives", ""))  # YARN has unpacked them.
         name = "org.apache.spark.deploy.yarn.ApplicationMaster"
         companion = getattr(getattr(jvm, f"{name}$"), "MODULE$")
         master = getattr(companion, f"{name.replace('.', '$')}$$master")()

@@ -17,7 +17,7 @@ from pyspark.errors import PySparkException
 from pyspark.java_gateway import launch_gateway
 from pyspark.sql import SparkSession
 
-from discproj_spark.engine.submission import is_application_master, is_submitted
+from discproj_spark.engine.application import is_application_master, is_submitted
 from discproj_spark.errors import DiscprojError, InputError
 from discproj_spark.files.hdfs import Hdfs
 from discproj_spark.files.location import Location
@@ -59,19 +59,15 @@ def start_session(settings: SparkSettings, run: Location | None = None) -> Spark
     spark = SparkSession.getActiveSession()
     if not spark:
         spark = _submitted(settings) if is_submitted() else _launched(settings, run)
+    spark.conf.set(_TASKS, settings.partitions or 0)
     if has_delta(spark):
         # A commit carries its stage's stamp, so one that leaves a table empty matters too.
         spark.conf.set("spark.databricks.delta.skipRecordingEmptyCommits", "false")
-        if run and run.store:
-            _configure_hadoop(spark, run.store)
+        if run and isinstance(run.store, S3):
+            _configure_s3(spark, run.store)
     if run and run.is_local and not str(spark.sparkContext.master).startswith("local"):
         _check_shared(spark, run)
     return spark
-
-
-def set_partitions(spark: SparkSession, settings: SparkSettings) -> None:
-    """Fix the number of tasks a step, or let it follow the cores and the shards."""
-    spark.conf.set(_TASKS, settings.partitions or 0)
 
 
 def task_count(spark: SparkSession, shards: int) -> int:
@@ -81,18 +77,6 @@ def task_count(spark: SparkSession, shards: int) -> int:
     tasks = max(1, min(shards, fixed or cores * rounds))
     spark.conf.set("spark.sql.shuffle.partitions", tasks)
     return tasks
-
-
-def delta_package() -> str:
-    """The Maven coordinates of the Delta JARs that suit the installed Spark."""
-    spark = ".".join(pyspark.__version__.split(".")[:2])
-    return f"io.delta:delta-spark_{spark}_2.13:{version('delta-spark')}"
-
-
-def s3_package() -> str:
-    """The Maven coordinates of the S3 connector that suits the installed Spark."""
-    jar = next(_SPARK_HOME.glob("jars/hadoop-client-api-*.jar"))
-    return f"org.apache.hadoop:hadoop-aws:{jar.stem.rpartition('-')[2]}"
 
 
 def has_delta(spark: SparkSession) -> bool:
@@ -126,8 +110,7 @@ def _launched(settings: SparkSettings, run: Location | None) -> SparkSession:
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     os.environ.setdefault("SPARK_HOME", str(_SPARK_HOME))
     if settings.delta_jars:
-        packages = [delta_package(), s3_package()] if isinstance(store, S3) else [delta_package()]
-        conf["spark.jars.packages"] = ",".join(packages)
+        conf["spark.jars.packages"] = _delta_packages(store)
     conf |= settings.conf
     launch = SparkConf(loadDefaults=False).setAll([*conf.items()])
     with tempfile.NamedTemporaryFile(prefix="discproj-spark-", suffix=".log", delete=False) as file:
@@ -145,6 +128,14 @@ def _launched(settings: SparkSettings, run: Location | None) -> SparkSession:
             ) from error
         finally:
             os.environ.update(hidden)
+
+
+def _delta_packages(store: S3 | Hdfs | None) -> str:
+    """The Maven coordinates of the JARs that suit the installed Spark, and reach the store."""
+    spark = ".".join(pyspark.__version__.split(".")[:2])
+    delta = f"io.delta:delta-spark_{spark}_2.13:{version('delta-spark')}"
+    hadoop = next(_SPARK_HOME.glob("jars/hadoop-client-api-*.jar")).stem.rpartition("-")[2]
+    return f"{delta},org.apache.hadoop:hadoop-aws:{hadoop}" if isinstance(store, S3) else delta
 
 
 def _ignore_the_machines_spark() -> None:
@@ -171,9 +162,9 @@ def _has_class(name: str) -> bool:
     return bool(loader.getResource(name.replace(".", "/") + ".class"))
 
 
-def _configure_hadoop(spark: SparkSession, store: S3 | Hdfs) -> None:
+def _configure_s3(spark: SparkSession, store: S3) -> None:
     """Set in memory, since Spark's properties show in the list of processes and in its UI."""
-    if isinstance(store, S3) and not _has_class(_S3_CONNECTOR):
+    if not _has_class(_S3_CONNECTOR):
         assert SparkContext._jvm is not None
         release = SparkContext._jvm.org.apache.hadoop.util.VersionInfo.getVersion()
         raise InputError(

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql.pandas.types import from_arrow_schema
 
 from discproj_spark.engine.data_files import read_files
 from discproj_spark.engine.session import task_count
@@ -68,8 +69,6 @@ class Mapped:
 
     def run(self, spark: SparkSession, work: Callable[..., Any], schema: pa.Schema) -> DataFrame:
         """The columns that `work` gives for each shard's name and tables."""
-        from pyspark.sql.pandas.types import from_arrow_schema
-
         names, schemas = self.inputs[0].shards, [each.schema for each in self.inputs]
         stored = [(each.stored.files_by_shard(), each.shards) for each in self.inputs]
         plan = [[files.get(shards[n], []) for files, shards in stored] for n in range(len(names))]
@@ -87,8 +86,8 @@ class Mapped:
 def map_shards(function: Callable[..., Any], *inputs: Input) -> Mapped:
     """Apply a function to each shard of the inputs, of which the first has one row a pair.
 
-    For a stored table the function returns `Rows` without `pair_id`. They name their pair by
-    `row`, its place in the shard. Columns by name may leave that out if they have one row a pair.
+    For a stored table, that input has `pair_id` and the function's `Rows` do not. They name their
+    pair by `row`, its place in the shard. Columns may leave that out if they have one row a pair.
     """
     return Mapped(function, inputs)
 

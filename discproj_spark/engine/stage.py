@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from hashlib import sha256
 from typing import Any, TypeVar
 
@@ -64,22 +65,26 @@ class Output:
     tables: Mapping[str, Rows | Shards]
 
 
-StageFunction = Callable[..., Rows | Mapped | Output]
-
-
 @dataclass(frozen=True)
 class Stage:
     """A step of the pipeline. Make one with `@stage`."""
 
-    function: StageFunction
+    function: Callable[..., Rows | Mapped | Output]
     writes: Sequence[str]
-    settings: Sequence[str]
-    version: int
-    when: Callable[[Config], object]
-    derive: Callable[[Config, int], Any]
-    long: bool
-    texts_only: bool
-    check: Callable[[Config], object]
+    settings: Sequence[str] = ()
+    """The config's top-level keys that it reads. A file counts by its content."""
+    version: int = 1
+    """Goes up when the same input would give another result."""
+    when: Callable[[Config], object] = lambda _: True
+    """Unless it holds, the stage's tables are empty."""
+    derive: Callable[[Config, int], Any] = lambda *_: None
+    """From the whole config and the number of pairs to all else that sways the result, as JSON."""
+    long: bool = False
+    """Whether it commits as it goes."""
+    texts_only: bool = False
+    """Whether its result is kept when only the pairs' names or metadata change."""
+    check: Callable[[Config], object] = lambda _: None
+    """Refuses settings that would stop the stage, before the run does any work."""
 
     @property
     def name(self) -> str:
@@ -102,29 +107,6 @@ class Stage:
         return not self.is_source and all(tables()[name].by_shard for name in self.writes)
 
 
-def stage(
-    *,
-    writes: Sequence[str],
-    settings: Sequence[str] = (),
-    version: int = 1,
-    when: Callable[[Config], object] = lambda _: True,
-    derive: Callable[[Config, int], Any] = lambda *_: None,
-    long: bool = False,
-    texts_only: bool = False,
-    check: Callable[[Config], object] = lambda _: None,
-) -> Callable[[StageFunction], Stage]:
-    """Declare a stage.
-
-    settings: the config's top-level keys that it reads. A file counts by its content.
-    version: goes up when the same input would give another result.
-    when: unless it holds, the stage's tables are empty.
-    derive: from the whole config and the number of pairs to whatever else the result depends on,
-        as JSON data. A change that leaves this value alone reruns nothing.
-    long: whether it commits as it goes.
-    texts_only: whether no name or metadata of a pair sways the result, which is therefore kept
-        when only those change.
-    check: refuses settings that would stop the stage, before the run does any work.
-    """
-    return lambda function: Stage(
-        function, writes, settings, version, when, derive, long, texts_only, check
-    )
+def stage(**fields: Any) -> Callable[[Callable[..., Any]], Stage]:
+    """A decorator that makes a function a `Stage` with these fields."""
+    return partial(Stage, **fields)

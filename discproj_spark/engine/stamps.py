@@ -40,6 +40,7 @@ def stamp_of(
     A shard's name is a digest of its rows, so the names stand in for the source stage's stamp, and
     a shard that is finished under a stamp stays finished when other shards come and go.
     """
+    names = list(map(texts_of, shards)) if stage.texts_only else shards
     return digest(
         {
             "version": stage.version,
@@ -47,8 +48,6 @@ def stamp_of(
             "settings": {key: settings[key] for key in stage.settings},
             "derived": derived,
             "inputs": inputs,
-            "shards": None
-            if stage.by_shard
-            else list(map(texts_of if stage.texts_only else str, shards)),
+            "shards": None if stage.by_shard else names,
         }
     )

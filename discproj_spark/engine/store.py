@@ -10,7 +10,7 @@ import logging
 import re
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 from urllib.parse import unquote
@@ -19,7 +19,7 @@ import pyarrow as pa
 from deltalake import CommitProperties, DeltaTable, Schema
 from deltalake.exceptions import CommitFailedError
 from deltalake.transaction import AddAction
-from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import SparkSession
 
 from discproj_spark.engine import delta_log
 from discproj_spark.engine.data_files import DataFile, read_files
@@ -33,6 +33,7 @@ _DATA_FILE = re.compile(rf"({SHARD}=\w+/)?part-[^/]+\.parquet")
 _GLOB_SYNTAX = re.compile(r"[*?\[\]{}\\]")
 _KEEP_ROWS = ("VACUUM START", "VACUUM END", "OPTIMIZE", "SET TBLPROPERTIES", "UNSET TBLPROPERTIES")
 _NO_SHARD = "none"  # An empty list makes no predicate.
+# Unless it is told otherwise, Delta forgets after these hours when a file was replaced.
 _RETENTION_HOURS = {"delta.deletedFileRetentionDuration": 168, "delta.logRetentionDuration": 720}
 _MISREAD = {
     r"#": "'#'",
@@ -65,6 +66,8 @@ class StoredTable:
         self._files: list[DataFile] = []
         self._log: DeltaTable | None = None
         self._partitions = [SHARD] if table.by_shard else []
+        partitions = [pa.field(name, pa.string()) for name in self._partitions]
+        self._schema = Schema.from_arrow(pa.schema([*table.file_schema, *partitions]))
         self._is_damaged = False
         try:
             self._log = delta_log.open_log(self.location)
@@ -107,111 +110,88 @@ class StoredTable:
         """A small table's rows."""
         return [row for batch in self.batches() for row in batch.to_pylist()]
 
-    def commit(
-        self,
-        files: Sequence[DataFile],
-        state: State,
-        shards: Sequence[str] | None = None,
-        spark: SparkSession | None = None,
-    ) -> None:
+    def commit(self, files: list[DataFile], state: State, shards: list[str] | None = None) -> None:
         """Put the files in place of all others, or of those of some shards."""
-        partitions = [pa.field(name, pa.string()) for name in self._partitions]
-        wanted = Schema.from_arrow(pa.schema([*self.table.file_schema, *partitions]))
         if not self._log:
             if self._is_damaged:
                 delta_log.set_aside(self.location)
-            self._log = delta_log.create_log(self.location, wanted, self._partitions)
-        if self._log.schema() != wanted or not self._files:
+            self._log = delta_log.create_log(self.location, self._schema, self._partitions)
+        if self._log.schema() != self._schema or not self._files:
             shards = None
-        elif shards is not None:
-            shards = shards or [_NO_SHARD]
+        elif shards == []:
+            shards = [_NO_SHARD]
         replaced = set(shards or ())
         kept = [file for file in self._files if replaced and file.shard not in replaced]
         state = state.model_copy(update={"rows": sum(file.rows for file in [*kept, *files])})
-        if spark and has_delta(spark):
-            rows = self._frame(spark, files)
-            self._write_with_jars(self._log, rows, wanted, state, shards)
-            for file in files:
-                (self.location / file.path).delete()
+        if (spark := SparkSession.getActiveSession()) and has_delta(spark):
+            self._commit_with_jars(spark, files, state, shards)
         else:
-            self._commit(self._log, list(map(self._action, files)), wanted, state, shards)
+            self._commit(files, state, shards)
         self._refresh()
         copy = {"files": self._file_digest(), "state": self.state and self.state.model_dump()}
         (self.location / delta_log.STATE_COPY).write(json.dumps(copy).encode())
         (self.location / delta_log.LOG).apply_umask()
 
-    def stored_shards(self) -> set[str]:
-        """The shards that have rows here, finished or outdated."""
-        return {file.shard for file in self._files if file.shard}
-
     def clean_up(self, keep_hours: int) -> None:
         """Delete the files that we replaced, or that a killed run left, longer ago than that."""
-        if self._log:
-            self._remember_replaced_files(self._log, keep_hours)
-            for path in self._log.vacuum(
-                keep_hours, dry_run=True, enforce_retention_duration=False, full=True
-            ):
-                if _DATA_FILE.fullmatch(path):
-                    file = self.location / path
-                    (file.parent / f".{file.name}.crc").delete()
-                    file.delete()
+        assert self._log
+        longer = [name for name, usual in _RETENTION_HOURS.items() if keep_hours > usual]
+        retention = dict.fromkeys(longer, f"interval {keep_hours} hours")
+        if retention.items() - self._log.metadata().configuration.items():
+            self._log.alter.set_table_properties(retention)
+        old = self._log.vacuum(
+            keep_hours, dry_run=True, enforce_retention_duration=False, full=True
+        )
+        for path in filter(_DATA_FILE.fullmatch, old):
+            file = self.location / path
+            (file.parent / f".{file.name}.crc").delete()
+            file.delete()
 
-    def _commit(
-        self,
-        delta: DeltaTable,
-        added: list[AddAction],
-        schema: Schema,
-        state: State,
-        shards: Sequence[str] | None,
-    ) -> None:
+    def _commit(self, files: list[DataFile], state: State, shards: list[str] | None) -> None:
+        assert self._log
         try:
-            delta.create_write_transaction(
-                list(added),
+            self._log.create_write_transaction(
+                [self._action(file) for file in files],
                 "overwrite",
-                schema,
+                self._schema,
                 self._partitions,
-                None if shards is None else [(SHARD, "in", list(shards))],
+                [(SHARD, "in", shards)] if shards else None,
                 commit_properties=CommitProperties({"userMetadata": state.model_dump_json()}, 0),
             )
         except CommitFailedError as error:
             raise delta_log.conflict(self.location) from error
-        delta.load_as_version(delta.version() + 1)
+        self._log.load_as_version(self._log.version() + 1)
 
     def _action(self, file: DataFile) -> AddAction:
         partition = dict.fromkeys(self._partitions, file.shard)
         now, stats = int(time.time() * 1000), json.dumps({"numRecords": file.rows})
         return AddAction(file.path, file.size, partition, now, True, stats)
 
-    def _frame(self, spark: SparkSession, files: Sequence[DataFile]) -> DataFrame:
-        """Exactly these files, once each: brackets in a path are escaped, and no pattern."""
-        if not files:
-            return spark.createDataFrame([], self.table.ddl)
-        paths = (_GLOB_SYNTAX.sub(r"\\\g<0>", (self.location / f.path).for_spark) for f in files)
-        reader = spark.read.schema(self.table.ddl).option("basePath", self.location.for_spark)
-        return reader.parquet(*paths)
-
-    def _write_with_jars(
-        self,
-        delta: DeltaTable,
-        rows: DataFrame,
-        schema: Schema,
-        state: State,
-        shards: Sequence[str] | None,
+    def _commit_with_jars(
+        self, spark: SparkSession, files: list[DataFile], state: State, shards: list[str] | None
     ) -> None:
-        if (latest := delta_log.open_log(self.location)) and latest.version() != delta.version():
+        """delta-spark cannot commit finished files, so it writes their rows again."""
+        assert self._log
+        latest = delta_log.open_log(self.location)
+        if latest and latest.version() != self._log.version():
             raise delta_log.conflict(self.location)
+        paths = [_GLOB_SYNTAX.sub(r"\\\g<0>", (self.location / f.path).for_spark) for f in files]
+        reader = spark.read.schema(self.table.ddl).option("basePath", self.location.for_spark)
+        rows = reader.parquet(*paths) if files else spark.createDataFrame([], self.table.ddl)
         writer = rows.write.format("delta").option("userMetadata", state.model_dump_json())
-        if shards is None:
-            writer = writer.option("overwriteSchema", delta.schema() != schema)
-        else:
+        if shards:
             writer = writer.option("replaceWhere", f"{SHARD} in ({', '.join(map(repr, shards))})")
+        else:
+            writer = writer.option("overwriteSchema", self._log.schema() != self._schema)
         try:
             writer.save(self.location.for_spark, mode="overwrite", partitionBy=self._partitions)
         except Exception as error:
             if "io.delta.exceptions.Concurrent" in str(error) or "DELTA_CONCURRENT" in str(error):
                 raise delta_log.conflict(self.location) from error
             raise
-        delta.update_incremental()
+        self._log.update_incremental()
+        for file in files:
+            (self.location / file.path).delete()
 
     def _drop_lost_files(self) -> None:
         """A shard is not finished if its file is gone or cut short, and nor is a whole table."""
@@ -222,15 +202,6 @@ class StoredTable:
             self.state.shards = [shard for shard in self.state.shards if shard not in lost]
             if None in lost or self.state.read:
                 self.state = None
-
-    def _remember_replaced_files(self, delta: DeltaTable, hours: int) -> None:
-        """Delta forgets when a file was replaced after a week, unless it is told otherwise."""
-        current = delta.metadata().configuration
-        wanted = {
-            k: f"interval {hours} hours" for k, usual in _RETENTION_HOURS.items() if hours > usual
-        }
-        if wanted.items() - current.items():
-            delta.alter.set_table_properties(wanted)
 
     def _refresh(self) -> None:
         added = pa.table(self._log.get_add_actions(flatten=True)).to_pylist() if self._log else []

@@ -6,6 +6,8 @@ HIDDEN = "***"
 
 # A scheme has two letters or more, so that `C:/x` is a path.
 ADDRESS = re.compile(r"(?P<scheme>[A-Za-z][\w+.-]+):(//(?P<host>[^/]*)|(?=/))(?P<path>.*)", re.S)
+WEB = re.compile(r"https?://", re.IGNORECASE)
+STORE = re.compile(r"(s3a?|hdfs|viewfs):/", re.IGNORECASE)
 
 # USER:PASSWORD@ before the host. A colon that no port follows starts a password, even one with "/".
 _USER_INFO = re.compile(r"^(\w+://)(?:[^/?#:\[]*:(?!\d*[/?#])[^?#]*|[^/?#]*)@")
@@ -21,21 +23,6 @@ _SECRET_PARAMETER = re.compile(
 def is_address(text: str) -> bool:
     """Whether it starts with a scheme, as `s3://x` and `hdfs:/x` do. `./hdfs:/x` is a path."""
     return bool(ADDRESS.match(text))
-
-
-def is_web(text: str) -> bool:
-    """Whether it is an http(s) address."""
-    return text.lower().startswith(("http://", "https://"))
-
-
-def is_remote(text: str) -> bool:
-    """Whether it is an address in S3 or HDFS."""
-    return text.lower().startswith(("s3:/", "s3a:/", "hdfs:/", "viewfs:/"))
-
-
-def has_user_info(address: str) -> bool:
-    """Whether a user or a password stands before the host."""
-    return bool(_USER_INFO.match(address))
 
 
 def redact(location: str) -> str:

@@ -36,7 +36,7 @@ def cached(key: object, name: str, make: Callable[[Path], object], version: obje
     with FileLock(path.parent / ".lock"), tempfile.TemporaryDirectory(dir=path.parent) as scratch:
         if not (mark.exists() and path.exists()):
             make(Path(scratch, name))
-            for old in [*path.parent.glob(".*.version"), *[path] * path.exists()]:
+            for old in filter(Path.exists, [*path.parent.glob(".*.version"), path]):
                 old.rename(Path(scratch, f"old-{old.name}"))
             Path(scratch, name).rename(path)
             mark.touch()

@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 from discproj_spark.errors import DiscprojError, InputError
 from discproj_spark.files.addresses import redact
 from discproj_spark.files.cache import cached
-from discproj_spark.files.streams import open_bytes, plain_name
+from discproj_spark.files.streams import open_bytes
 
 _BUSY = (408, 429, 500, 502, 503, 504)
 _TRIES = 5
@@ -100,17 +100,12 @@ def _is_whole(path: Path) -> bool:
     """A server that announces no length can break off unnoticed, but a packed file shows it."""
     if path.suffix.lower() == ".zip":
         return zipfile.is_zipfile(path)
-    packed = path.with_suffix(".gz") if path.suffix.lower() == ".tgz" else path
-    if plain_name(packed) == packed:
-        return True
     try:
-        with open_bytes(path.rename(packed)) as stream:
+        with open_bytes(path) as stream:
             while stream.read(1 << 20):
                 pass
     except InputError as error:
         if error.__cause__ is None:  # It unpacks to too much.
             raise
         return False
-    finally:
-        packed.rename(path)
     return True

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from discproj_spark.errors import InputError
-from discproj_spark.files.addresses import is_address, is_remote, is_web, redact
+from discproj_spark.files.addresses import STORE, WEB, is_address, redact
 from discproj_spark.files.archives import ARCHIVE, unpack
 from discproj_spark.files.cache import cached
 from discproj_spark.files.download import download
@@ -32,7 +32,8 @@ class Found(NamedTuple):
 def is_pattern(location: str) -> bool:
     """Whether it has `*` or `?` for wildcards. Brackets are always part of the name."""
     outer, member = _split_member(location)
-    return bool(_WILDCARD.search(member if is_web(outer) else location)) and not _exists(location)
+    name = member if WEB.match(outer) else location
+    return bool(_WILDCARD.search(name)) and not _exists(location)
 
 
 def fetch(location: str | Path, expansion: int = EXPANSION) -> Path:
@@ -44,10 +45,10 @@ def fetch(location: str | Path, expansion: int = EXPANSION) -> Path:
             raise InputError(f"{redact(location)} matches several files. Name one of them.")
         return first.path
     outer, member = _split_member(location)
-    if is_remote(outer):
+    if STORE.match(outer):
         path = mirror(outer, *list_objects(outer))
     else:
-        path = download(outer) if is_web(outer) else _local(outer)
+        path = download(outer) if WEB.match(outer) else _local(outer)
     if not (ARCHIVE.search(path.name) and path.is_file()):
         return path
     stamp = [path.stat().st_size, path.stat().st_mtime_ns]
@@ -67,10 +68,10 @@ def fetch_all(pattern: str, expansion: int = EXPANSION) -> list[Found]:
     if member:
         found = _glob(fetch(outer, expansion), member)
     else:
-        fixed = _WILDCARD.split(pattern)[0].rpartition("/")
-        folder, rest = fixed[0] + fixed[1], pattern[len(fixed[0] + fixed[1]) :]
+        fixed = _WILDCARD.split(pattern)[0].rfind("/") + 1
+        folder, rest = pattern[:fixed], pattern[fixed:]
         found = (
-            _glob_store(folder, rest) if is_remote(folder) else _glob(_local(folder or "."), rest)
+            _glob_store(folder, rest) if STORE.match(folder) else _glob(_local(folder or "."), rest)
         )
     if not found:
         raise InputError(f"No file matches {redact(pattern)}. Check the pattern.")

@@ -13,6 +13,7 @@ from functools import cache
 from typing import Any
 
 import pyarrow as pa
+from filelock import Timeout
 from hdfs_native import Client, FileStatus, FileWriter, WriteOptions
 from pyarrow import fs
 
@@ -107,11 +108,6 @@ class Hdfs:
         with _as_os_errors():
             _client(self).mkdirs(path, 0o777 & ~self.umask, create_parent=True)
 
-    @property
-    def hadoop_prefix(self) -> str:
-        """Hadoop spells addresses as we do."""
-        return self.prefix
-
     def filesystem(self) -> fs.FileSystem:
         """pyarrow's client, which reads and writes the files."""
         return fs.PyFileSystem(_Handler(self))
@@ -119,10 +115,6 @@ class Hdfs:
     def storage_options(self) -> dict[str, str]:
         """The settings of `deltalake`, which commits."""
         return dict(self.settings)
-
-    def hadoop_settings(self) -> dict[str, str]:
-        """None, since ours came from Hadoop's."""
-        return {}
 
     def check(self) -> None:
         """Stop with the cause if the NameNode does not answer."""
@@ -147,7 +139,7 @@ class Hdfs:
                 break
             except FileExistsError:
                 if time.monotonic() > deadline:
-                    raise BlockingIOError(path) from None
+                    raise Timeout(path) from None
             if not waited:
                 log.info("Waiting for %s. A killed run's lock lapses after a minute.", path)
             waited = True
@@ -224,13 +216,9 @@ class _Handler(fs.FileSystemHandler):
 
     def get_file_info_selector(self, selector: fs.FileSelector) -> list[fs.FileInfo]:
         folder = selector.base_dir or "/"
-        try:
-            with _as_os_errors():
-                return list(map(_info, _client(self.hdfs).list_status(folder, selector.recursive)))
-        except FileNotFoundError:
-            if selector.allow_not_found:
-                return []
-            raise
+        with suppress(FileNotFoundError), _as_os_errors():
+            return list(map(_info, _client(self.hdfs).list_status(folder, selector.recursive)))
+        return []
 
     def create_dir(self, path: str, recursive: bool) -> None:
         self.hdfs.make_folder(path)

@@ -5,7 +5,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -13,11 +13,11 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 from uuid import uuid4
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 from pyarrow import fs
 
 from discproj_spark.errors import InputError
-from discproj_spark.files.addresses import ADDRESS, has_user_info
+from discproj_spark.files.addresses import ADDRESS, redact
 from discproj_spark.files.hdfs import Hdfs
 from discproj_spark.files.s3 import S3
 
@@ -48,7 +48,7 @@ class Location:
                 f"{scheme}: addresses are not supported. "
                 f"Give a path, or an s3:// or hdfs:// address.{mounted}"
             )
-        if has_user_info(str(address)):
+        if redact(str(address)) != str(address):
             raise InputError(
                 "An S3 address must not hold credentials. "
                 "Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY instead."
@@ -77,7 +77,7 @@ class Location:
     @property
     def for_spark(self) -> str:
         """The address under which Hadoop knows it."""
-        return (self.store.hadoop_prefix if self.store else "file://") + self.path
+        return re.sub("^s3:", "s3a:", str(self)) if self.store else f"file://{self.path}"
 
     @property
     def storage_options(self) -> dict[str, str]:
@@ -173,21 +173,11 @@ class Location:
         with suppress(FileNotFoundError):
             self.filesystem.delete_dir(self.path)
 
-    def lock(self) -> AbstractContextManager[None]:
-        """Hold this file as a lock that ends with the process, or raise `BlockingIOError`.
+    def lock(self) -> AbstractContextManager[object]:
+        """Hold this file as a lock that ends with the process, or raise `filelock.Timeout`.
 
         An object store has no locks: there, the later of two commits fails.
         """
         if isinstance(self.store, Hdfs):
             return self.store.lease(self.path)
-        return _file_lock(self.path) if self.is_local else nullcontext()
-
-
-@contextmanager
-def _file_lock(path: str) -> Iterator[None]:
-    try:
-        held = FileLock(path, blocking=False).acquire()
-    except Timeout:
-        raise BlockingIOError(path) from None
-    with held:
-        yield
+        return FileLock(self.path, blocking=False) if self.is_local else nullcontext()

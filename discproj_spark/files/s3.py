@@ -44,7 +44,6 @@ class S3:
     proxy: str | None = field(default=None, repr=False)
 
     prefix = "s3://"
-    hadoop_prefix = "s3a://"
     advice = "Check the AWS_* variables or the profile."
 
     @staticmethod

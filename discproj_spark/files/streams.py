@@ -104,7 +104,7 @@ class _Counted(RawIOBase):
 @contextmanager
 def open_bytes(path: Path, expansion: int = EXPANSION) -> Iterator[IO[bytes]]:
     """The file's content, decompressed as its suffix says."""
-    opener = _OPENERS.get(path.suffix.lower())
+    opener = _OPENERS.get(path.suffix.lower().replace(".tgz", ".gz"))
     try:
         with (opener or open)(path, "rb") as stream:
             yield BufferedReader(_Counted(stream, Allowance(path, expansion))) if opener else stream
@@ -142,10 +142,8 @@ def read_chunks(stream: IO[bytes], name: str, encoding: str, advice: str) -> Ite
                 return
             data, mark = stream.read(_CHUNK), ""
     except UnicodeDecodeError as error:
-        line, byte = (
-            lines + error.object.count(b"\n", 0, error.start) + 1,
-            error.object[error.start],
-        )
+        line = lines + error.object.count(b"\n", 0, error.start) + 1
+        byte = error.object[error.start]
         raise InputError(
             f"{name}, line {line}: byte 0x{byte:02x} is not {error.encoding}. {advice}"
         ) from error
@@ -202,9 +200,6 @@ def read_xml(path: Path) -> Any:
     try:
         return etree.fromstring(read_bytes(path), etree.XMLParser(remove_comments=True, **SAFE_XML))
     except etree.XMLSyntaxError as error:
-        raise malformed_xml(path, error) from error
-
-
-def malformed_xml(path: Path, error: Any) -> InputError:
-    """The message for XML that does not parse."""
-    return InputError(f"{path} is not well-formed XML: {error.msg}. Repair it or fetch it again.")
+        raise InputError(
+            f"{path} is not well-formed XML: {error.msg}. Repair it or fetch it again."
+        ) from error

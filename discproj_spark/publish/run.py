@@ -11,9 +11,8 @@ import pyspark
 
 from discproj_spark.config import Config
 from discproj_spark.config.memory import Remembered, public_settings
-from discproj_spark.engine.runner import Runner, Tables
+from discproj_spark.engine.runner import Runner, Tables, stage_lock
 from discproj_spark.engine.stamps import digest
-from discproj_spark.engine.workspace import workspace
 from discproj_spark.errors import InputError
 from discproj_spark.publish.lexicon_files import keep_curated, lexicon_files
 from discproj_spark.publish.parquet import publish_tables, published_version, withdraw_tables
@@ -42,9 +41,12 @@ def check_publishable(runner: Runner) -> None:
 def publish(runner: Runner) -> bool:
     """Bring all that people open up to date with the Delta tables. True if anything changed."""
     started, run = time.time(), runner.folder
-    with workspace(run, PUBLISH) as scratch:
+    with stage_lock(run, PUBLISH):
         stored = runner.finished([table for stage in runner.stages for table in stage.writes])
-        scratch.make_folder()
+        scratch = run / ".discproj" / "drafts"  # On a disk, a draft is renamed into its place.
+        if run.is_local:
+            scratch.delete_tree()
+            scratch.make_folder()
         with tempfile.TemporaryDirectory(dir=scratch.path if run.is_local else None) as drafts:
             shown = {n: t for n, t in stored.items() if _is_published(t.table, runner.config)}
             changed = publish_tables(run, shown.values(), Path(drafts))

@@ -113,9 +113,6 @@ def aligned_of(
 
 
 def lists(column: pa.ChunkedArray) -> list[list[Any]]:
-    """Like `to_pylist`, but in bulk. Structs become tuples."""
+    """Like `to_pylist`, but in bulk."""
     values, offsets = flat(column)
-    if not pa.types.is_struct(values.type):
-        return split(values.to_numpy(zero_copy_only=False).tolist(), offsets)
-    fields = (field.to_numpy(zero_copy_only=False).tolist() for field in values.flatten())
-    return split(list(zip(*fields, strict=True)), offsets)
+    return split(values.to_numpy(zero_copy_only=False).tolist(), offsets)

@@ -15,6 +15,7 @@ from zipfile import ZipFile
 
 import pyspark
 import pytest
+from filelock import Timeout
 from hdfs_native import Client
 
 from discproj_spark.errors import DiscprojError
@@ -173,7 +174,7 @@ def test_hdfs_under_yarn_admits_one_run_at_a_time(yarn, later_commit_fails, monk
     monkeypatch.setattr(hdfs, "LEASE_SECONDS", 0)
     file = Location.of("hdfs:/user/alice/rivals/.discproj/align.lock")
     for _ in range(2):
-        with file.lock(), pytest.raises(BlockingIOError), file.lock():
+        with file.lock(), pytest.raises(Timeout), file.lock():
             pass
 
 

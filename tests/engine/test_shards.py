@@ -38,10 +38,9 @@ def test_a_sample_follows_the_seed_and_the_text_alone():
     assert list(draws(pairs.slice(1000), 0)) == list(draws(pairs, 0)[1000:])
 
 
-@given(st.lists(st.none() | st.lists(st.tuples(st.integers(0, 9), st.text("ab")))))
+@given(st.lists(st.none() | st.lists(st.text("ab"))))
 def test_nested_columns_come_back_as_they_went_in(values):
-    struct = pa.struct([("number", pa.int32()), ("word", pa.string())])
-    table = pa.table({"column": pa.array(values, pa.list_(struct))})
+    table = pa.table({"column": pa.array(values, pa.list_(pa.string()))})
     assert lists(table.slice(1)["column"]) == [value or [] for value in values[1:]]
 
 

@@ -3,6 +3,7 @@ import pickle
 import re
 
 import pytest
+from filelock import Timeout
 
 from discproj_spark.cli import main
 from discproj_spark.errors import InputError
@@ -66,7 +67,7 @@ def test_paths_may_hold_colons(tmp_path):
 def test_a_lock_is_held_once_at_a_time(tmp_path):
     file = Location.of(tmp_path / "new" / "stage.lock")
     for _ in range(2):
-        with file.lock(), pytest.raises(BlockingIOError), file.lock():
+        with file.lock(), pytest.raises(Timeout), file.lock():
             pass
 
 

@@ -11,7 +11,7 @@ import pytest
 
 from discproj_spark.config import load_config
 from discproj_spark.corpus import Corpus, expand
-from discproj_spark.engine.workspace import workspace
+from discproj_spark.engine.runner import stage_lock
 from discproj_spark.errors import InputError, RivalRun
 from discproj_spark.files.location import Location
 from discproj_spark.pipeline import run_pipeline
@@ -130,7 +130,7 @@ def test_a_copied_project_reads_its_own_files(write_corpus, tmp_path, monkeypatc
 
 
 def test_a_run_that_stops_at_a_lock_is_not_remembered(mine):
-    with workspace(Location.of(mine["output"]), "tokenise"), pytest.raises(RivalRun):
+    with stage_lock(Location.of(mine["output"]), "tokenise"), pytest.raises(RivalRun):
         run_pipeline(load_config(None, mine, ["seed=8"]))
     assert load_config(None, mine).seed == 7
 

@@ -5,9 +5,8 @@ import pytest
 
 from discproj_spark.cli import main
 from discproj_spark.config import load_config
-from discproj_spark.engine.runner import Runner
+from discproj_spark.engine.runner import Runner, stage_lock
 from discproj_spark.engine.store import StoredTable
-from discproj_spark.engine.workspace import workspace
 from discproj_spark.errors import DiscprojError, InputError
 from discproj_spark.files.location import Location
 from discproj_spark.pipeline import run_pipeline
@@ -138,7 +137,7 @@ def test_other_partitions_and_shards_give_identical_tables(spark, tmp_path, samp
 
 
 def test_a_stage_is_locked_and_others_are_not(rerun):
-    with workspace(Location.of(rerun), "align"):
+    with stage_lock(Location.of(rerun), "align"):
         run_pipeline(sample_config(rerun), "parse_target")
         with pytest.raises(DiscprojError, match="Another run is at the stage align"):
             run_pipeline(sample_config(rerun), "align")
