@@ -56,7 +56,8 @@ def main(english: Path, other: Path, lang: str) -> None:
         parts = pool.starmap(tokenise, [(lines, lang) for lines in chunks(targets, 2500)])
         target = [words for part in parts for words in part]
         pool.starmap(align, [(source, target), (target, source)], chunksize=1)
-    print(json.dumps({"limit": round(limit), "baseline": round(time.time() - started)}))
+    seconds = {"limit": round(limit, 1), "baseline": round(time.time() - started, 1)}
+    print(json.dumps({"pairs": len(source), **seconds}))
 
 
 if __name__ == "__main__":

@@ -19,10 +19,7 @@ def chunks(items: list[Any], size: int) -> Iterator[list[Any]]:
 
 
 def tuned_parser() -> Any:
-    """The English pipeline with discproj's BLAS, and without the components that it drops.
-
-    It lacks discproj's shortcut of embedding each distinct word once, which no user would script.
-    """
+    """The English pipeline with discproj's BLAS, and without the components that it drops."""
     import spacy
     from thinc.api import NumpyOps, set_current_ops
 
