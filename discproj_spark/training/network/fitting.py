@@ -17,6 +17,7 @@ from discproj_spark.models.protocol import FormRule
 from discproj_spark.text.ragged import Floats
 from discproj_spark.text.tokenise import tokeniser_name
 from discproj_spark.training.labels import Targets
+from discproj_spark.training.network.embeddings import distributional
 
 
 class Schedule(NamedTuple):
@@ -66,7 +67,10 @@ def fit(candidates: Candidates, targets: Targets, schedule: Schedule) -> Network
     shape, features = schedule.shape, commonest_features(windows, schedule)
     labels = list(targets.sense_labels)
     layers = Layers(shape, len(features) + 1, len(labels) + 1, schedule.dropout, schedule.seed)
-    layers.embeddings[:] *= 0.3
+    with one_thread():
+        vectors = distributional(candidates.batch, features, shape.width)
+    # Some noise stays, to tell apart features with the same neighbours.
+    layers.embeddings[:] = 0.3 * layers.embeddings + 0.1 * vectors
     rows = feature_rows(windows.bags, features)
     biases, shares = candidates.each(lambda rule: rule.bias), candidates.sense_priors(labels)
     priors = np.column_stack([biases, np.log(shares)]).astype(np.float32)
