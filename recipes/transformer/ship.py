@@ -4,7 +4,6 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-import safetensors.torch
 
 from discproj_spark.models.storage import CARD
 from discproj_spark.models.transformer import small
@@ -21,8 +20,7 @@ from recipes.transformer.train import Training
 
 def ship(training: Training, folder: Path, recipe: str) -> None:
     """Write the small size's layers and embeddings, the large one's adapter, and the card."""
-    student = training.untrained_student()
-    student.load_state_dict(safetensors.torch.load_file(training.small()), strict=False)
+    student = training.trained_student()
     vectors = student.get_input_embeddings()[0].weight.cpu().numpy()
     embeddings = np.zeros(len(vectors), [("levels", "i1", vectors.shape[1]), ("scale", "f2")])
     embeddings["scale"] = abs(vectors).max(axis=1) / 127
@@ -41,12 +39,25 @@ def ship(training: Training, folder: Path, recipe: str) -> None:
     (folder / WEIGHTS["large"]).write_bytes(training.large().read_bytes())
     filled = card.format(
         name=recipe,
-        distilled=len(training.distilled),
-        recipe=training.recipe,
+        steps="\n".join(_steps(training)),
         sizes=sizes,
         agreement=table,
     )
     (folder / CARD).write_text(filled, "utf-8")
+
+
+def _steps(training: Training) -> list[str]:
+    """A row of Markdown for each step of training."""
+    recipe, again = training.recipe, training.round
+    pairs = "{europarl:,} sentences of Europarl and {ntrex:,} of NTREX".format(**recipe.projected)
+    distilled = f"{len(training.distilled):,} sentences"
+    steps = [
+        (f"the teacher, on `{recipe.teacher_base}`", "", recipe.teacher),
+        (f"the large size{again}", f"projected labels on {pairs} in each language", recipe.large),
+        (f"the small size{again}", f"the large size's labels on {distilled}", recipe.small),
+    ]
+    rows = [f"| {name} | {data} | {' | '.join(map(str, each))} |" for name, data, each in steps]
+    return _steps(training.earlier) + rows[1:] if training.earlier else rows
 
 
 def _agreement(sentences: Sentences, ours: Floats, theirs: Floats) -> str:

@@ -1,6 +1,6 @@
 """The three steps of training. They need only PyTorch, transformers and peft.
 
-    python -m recipes.transformer.train WORK [--recipe least]
+    python -m recipes.transformer.train WORK [--recipe full]
 
 WORK holds `sentences.json.gz`. Each step leaves its result there, and a checkpoint after each
 epoch, so the same command resumes.
@@ -58,9 +58,30 @@ class Recipe(NamedTuple):
     """The share of words swapped in half of the student's sentences, which are labelled anew."""
     weights: Weights = Weights()
     teacher_base: str = base.NAME
+    after: "Recipe | None" = None
+    """The recipe whose two sizes this one trains further, on sentences that it did not take."""
 
 
+_LEAST = Recipe(
+    lines=40_000,
+    teacher=Schedule(3, 1e-3, 700),
+    projected={"europarl": 600, "ntrex": 150},
+    large=Schedule(1, 5e-4, 700),
+    distilled={"europarl": 2_000, "ntrex": 900, "everyday": 0},
+    small=Schedule(3, 4e-4, 1_500),
+)
+_TINY = _LEAST._replace(
+    lines=2,
+    teacher=Schedule(1, 1e-3, 700),
+    projected={"europarl": 1, "ntrex": 1},
+    distilled={"europarl": 1, "ntrex": 0, "everyday": 0},
+    small=Schedule(1, 4e-4, 700),
+)
 RECIPES = {
+    "least": _LEAST,
+    "more": _LEAST._replace(
+        distilled={"europarl": 5_500}, small=Schedule(3, 3e-4, 2_000), after=_LEAST
+    ),
     "full": Recipe(
         lines=40_000,
         teacher=Schedule(4, 5e-4, 2_500),
@@ -71,23 +92,7 @@ RECIPES = {
         swapped=0.15,
         teacher_base="FacebookAI/xlm-roberta-large",
     ),
-    "least": Recipe(
-        lines=40_000,
-        teacher=Schedule(3, 1e-3, 700),
-        projected={"europarl": 600, "ntrex": 150},
-        large=Schedule(1, 5e-4, 700),
-        distilled={"europarl": 2_000, "ntrex": 900},
-        small=Schedule(3, 4e-4, 1_500),
-    ),
-    "test": Recipe(
-        2,
-        Schedule(1, 1e-3, 700),
-        {"europarl": 1, "ntrex": 1},
-        Schedule(1, 5e-4, 700),
-        {},
-        Schedule(2, 4e-4, 700),
-        0.15,
-    ),
+    "test": _TINY._replace(distilled={}, swapped=0.15, after=_TINY),
 }
 
 
@@ -99,6 +104,13 @@ class Training:
         self.sentences = Sentences.read(work / SENTENCES)
         self.gold = self.sentences.where(lambda each: each["source"] in _LABELLED)
         self.gold_targets = self.gold.targets()
+        self.round = " again" if recipe.after else ""
+        """It ends the names of the files that a second round makes anew."""
+
+    @cached_property
+    def earlier(self) -> "Training | None":
+        """The round that this one continues."""
+        return Training(self.work, self.recipe.after, self.models) if self.recipe.after else None
 
     def pretrained(self, name: str) -> Path | str:
         """Its name on the hub, or its folder among the `models`."""
@@ -126,9 +138,10 @@ class Training:
             gold = [self.drawn_gold(random) for _ in range(1 + len(tokens) // 1_000_000)]
             return together([*gold, LabelledWindows(windows, targets[tokens])])
 
-        teacher = self.teacher()
-        start = teacher if self.recipe.teacher_base == base.NAME else None
-        return self._adapter("large", base.NAME, start, epoch, self.recipe.large)
+        start = self.earlier.large() if self.earlier else self.teacher()
+        can_start = self.earlier or self.recipe.teacher_base == base.NAME
+        step, schedule = f"large{self.round}", self.recipe.large
+        return self._adapter(step, base.NAME, start if can_start else None, epoch, schedule)
 
     @cached_property
     def _pairs(self) -> Sentences:
@@ -147,14 +160,19 @@ class Training:
     def distilled(self) -> Sentences:
         """The sentences that the large model labels for the student."""
         text = self.sentences.where(lambda each: each["source"] not in ("gold", "held out"))
-        return text.take(text.sample(self.recipe.distilled, np.random.default_rng(0)))
+        rows = text.sample(self.recipe.distilled, np.random.default_rng(0))
+        if after := self.recipe.after:
+            rows = np.setdiff1d(rows, text.sample(after.distilled, np.random.default_rng(0)))
+        return text.take(rows)
 
     def small(self) -> Path:
         """Step 3: the student learns the gold, and the large model's soft labels."""
-        if (file := self.work / "small.safetensors").exists():
+        if (file := self.work / f"small{self.round}.safetensors").exists():
             return file
         teacher, recipe, text = self.tagger(base.NAME, self.large()), self.recipe, self.distilled
-        targets = self._array("soft labels", lambda: soft_labels(teacher, text.windows()))
+        targets = self._array(
+            f"soft labels{self.round}", lambda: soft_labels(teacher, text.windows())
+        )
 
         def epoch(random: np.random.Generator) -> LabelledWindows:
             rows = text.sample(_EPOCH, random)
@@ -166,9 +184,9 @@ class Training:
                 sets.append(LabelledWindows(windows, soft_labels(teacher, windows)))
             return together(sets)
 
+        model = self.earlier.trained_student() if self.earlier else self.untrained_student()
         log.info("Training the small model")
-        model = self.untrained_student()
-        fine_tune(model, epoch, recipe.small, self.work / "small.checkpoint")
+        fine_tune(model, epoch, recipe.small, file.with_suffix(".checkpoint"))
         trained = {n: each.detach() for n, each in model.named_parameters() if each.requires_grad}
         return _written(file, safetensors.torch.save(trained))
 
@@ -179,7 +197,13 @@ class Training:
         def labels() -> Floats:
             return soft_labels(self.tagger(base.NAME, self.large()), text.windows())
 
-        return text, self._array("held-out labels", labels)
+        return text, self._array(f"held-out labels{self.round}", labels)
+
+    def trained_student(self) -> torch.nn.Module:
+        """The small size, in 32 bits."""
+        model = self.untrained_student()
+        model.load_state_dict(safetensors.torch.load_file(self.small()), strict=False)
+        return model
 
     def untrained_student(self) -> torch.nn.Module:
         """MiniLM's lower layers, with its embeddings cut to their principal components."""
@@ -244,7 +268,7 @@ def _written(file: Path, content: bytes) -> Path:
 if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--recipe", choices=RECIPES, default="full")
+    parser.add_argument("--recipe", choices=RECIPES, default="more")
     parser.add_argument("--models", type=Path, help="holds the pretrained models, for no network")
     given = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")

@@ -39,14 +39,11 @@ def built(tmp_path_factory):
 
 
 def test_the_graph_gives_what_pytorch_gives(built):
-    import safetensors.torch
-
     from discproj_spark.models.transformer import large, small
     from recipes.transformer.train import RECIPES, Training
 
     training = Training(built / "work", RECIPES["test"])
-    student, windows = training.untrained_student(), training.gold.windows()
-    student.load_state_dict(safetensors.torch.load_file(training.small()), strict=False)
+    student, windows = training.trained_student(), training.gold.windows()
     layers, embeddings = small.session(str(built / "out/layers.onnx")), built / "out/embeddings.npy"
     ours, theirs = (
         small.logits(layers, np.load(embeddings), windows),
@@ -57,11 +54,11 @@ def test_the_graph_gives_what_pytorch_gives(built):
 
 
 def test_training_resumes_with_only_pytorch_transformers_and_peft(built):
-    files = [built / "work" / f"{name}.safetensors" for name in ("large", "small")]
+    files = [built / "work" / f"{name} again.safetensors" for name in ("large", "small")]
     before = [file.read_bytes() for file in files]
     for file in files:
         file.unlink()
-    checkpoint = built / "work" / "small.checkpoint"
+    checkpoint = built / "work" / "small again.checkpoint"
     written = checkpoint.stat().st_mtime_ns
     command = [sys.executable, "-c", BARE, built / "work", "--recipe", "test"]
     subprocess.run(command, check=True, cwd=ROOT)
