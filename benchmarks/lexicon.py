@@ -1,30 +1,24 @@
-"""Score a run's lexicon: `python benchmarks/lexicon.py RUN [REFERENCE [GOLD]]`.
+"""Score a run's lexicon: `python -m benchmarks.lexicon RUN [REFERENCE [GOLD]]`.
 
 The reference is a lexicon such as DiMLex. With gold, the connective rates are also compared with
 the rates in that gold. What the shipped scorer makes of a language that it was fitted to says
-little of other languages: `lexicon_scorer.py` measures that.
+little of other languages: `recipes/lexicon_scorer.py` measures that.
 """
 
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-
-import pyarrow as pa
-import pyarrow.dataset as ds
-from lexicon_references import Reference, frequent, missing
-from scipy.stats import spearmanr
-from sklearn.metrics import roc_auc_score
 
 from discproj_spark.analysis.run import Run
 from discproj_spark.formats.annotated.gold import read_gold
 from discproj_spark.formats.lexicons.lists import read_lexicon
 from discproj_spark.lexicon.settings import InductionSettings
-from discproj_spark.stages.columns import batch_of
-from discproj_spark.text.batch import Batch
 from discproj_spark.text.entry import Entry
 from discproj_spark.text.matcher import Matcher
+from discproj_spark.text.senses import at_level
 from discproj_spark.text.tokenise import tokeniser, tokeniser_name
+from recipes.lexicon_references import Reference, frequent, missing
 
 FIRST = 62  # The paper reports on this many.
 FEWEST_IN_GOLD = 5
@@ -39,7 +33,7 @@ def main(folder: str, lexicon: str | None = None, gold: str | None = None) -> No
         "SELECT form FROM candidate_stats WHERE paper_rule IS NULL "
         "ORDER BY mean_dice DESC, aligned DESC, form"
     )
-    common = frequent(listed, batches(folder)) if listed else []
+    common = frequent(listed, Path(folder)) if listed else []
     lists = {"paper's list": [(form,) for form in paper], "lexicon": [e.forms for e in entries]}
     for name, found in lists.items():
         print(f"{name}: {len(found)} entries")
@@ -53,22 +47,10 @@ def main(folder: str, lexicon: str | None = None, gold: str | None = None) -> No
     agreement([(e, theirs) for e in entries if (theirs := reference.entry(e.forms))])
     if gold:
         rates_in_gold(entries, gold, run.lang)
-    if run.lang == "fr":
-        words = run.column(
-            "SELECT target_form FROM projections WHERE source_connective = 'because'"
-        )
-        holding = [each for each in words if each and "parce" in each.split()]
-        show('"parce" alone, in projections of "because"', (each == "parce" for each in holding))
-
-
-def batches(folder: str) -> Iterator[Batch]:
-    names = [f"target_{name}" for name in ("text", "words", "starts", "ends")]
-    for rows in ds.dataset(Path(folder, "parquet", "tokens")).to_batches(names, batch_size=10_000):
-        yield batch_of(pa.table(rows), "target")
 
 
 def readings(entries: Sequence[Entry], reference: Reference) -> None:
-    """Unread entries count as bad. Add their forms to `lexicon_readings.tsv`, with a verdict."""
+    """Unread entries count as bad. Give each a verdict in `recipes/lexicon_readings.tsv`."""
     verdicts = {entry.form: reference.is_good(entry.forms) for entry in entries}
     show("in the reference or well-formed", map(bool, verdicts.values()))
     for name, wanted in ("ill-formed", False), ("unread", None):
@@ -77,18 +59,15 @@ def readings(entries: Sequence[Entry], reference: Reference) -> None:
 
 
 def agreement(both: Sequence[tuple[Entry, Entry]]) -> None:
-    """With what DiMLex says of ambiguity and syntax, where the reference says it."""
-    marked = [(ours, theirs.ambiguous) for ours, theirs in both if theirs.ambiguous is not None]
-    if len({ambiguous for _, ambiguous in marked}) > 1:
-        print("ambiguity")
-        show("ambiguous in the reference, and here", (e.ambiguous for e, a in marked if a))
-        show("unambiguous there, and here", (not e.ambiguous for e, a in marked if not a))
-        unambiguous = [not ambiguous for _, ambiguous in marked]
-        for name, rates in estimates([entry for entry, _ in marked]).items():
-            print(f"  area under the ROC curve, {name}: {roc_auc_score(unambiguous, rates):.2f}")
-    if classed := [(e, theirs.main_class) for e, theirs in both if theirs.main_class]:
-        print("syntax")
-        show("same class", (entry.main_class == name for entry, name in classed))
+    """With the reference's classes and senses, where it has them."""
+    classes, senses = [], []
+    for ours, theirs in both:
+        if set(theirs.syntax) - {"other"}:
+            classes.append(ours.main_class in theirs.syntax)
+        if known := {at_level(sense, 2) for sense in theirs.senses if "." in sense}:
+            senses.append(at_level(next(iter(ours.senses), ""), 2) in known)
+    show("class as in the reference", classes)
+    show("first sense as in the reference, at level 2", senses)
 
 
 def rates_in_gold(entries: Sequence[Entry], gold: str, lang: str) -> None:
@@ -97,19 +76,19 @@ def rates_in_gold(entries: Sequence[Entry], gold: str, lang: str) -> None:
     texts = read_gold(gold)
     batch = tokeniser(tokeniser_name(lang)).batch([text.text for text in texts])
     totals, connectives = Counter[str](), Counter[str]()
-    for text, document, matches in zip(
-        texts, batch.documents, Matcher(heads).by_text(batch), strict=True
-    ):
-        spans = [span for annotation in text.annotations for span in annotation.spans]
-        for tokens, form in matches:
-            totals[heads[form]] += 1
-            connectives[heads[form]] += any(a <= document.starts[tokens[0]] < b for a, b in spans)
+    matcher = Matcher(heads)
+    found = matcher.find(batch)
+    starts = batch.starts[found.tokens.firsts]
+    for number, row, start in zip(found.forms, batch.rows(found.tokens), starts, strict=True):
+        spans = [span for annotation in texts[row].annotations for span in annotation.spans]
+        totals[head := heads[matcher.forms[number]]] += 1
+        connectives[head] += any(a <= start < b for a, b in spans)
     common = [entry for entry in entries if totals[entry.form] >= FEWEST_IN_GOLD]
     truth = [connectives[entry.form] / totals[entry.form] for entry in common]
     print(f"connective rate of the {len(common)} entries that are common in the gold")
     for name, rates in estimates(common).items():
         error = sum(abs(rate - true) for rate, true in zip(rates, truth, strict=True)) / len(truth)
-        print(f"  {name}: Spearman {spearmanr(rates, truth)[0]:.2f}, mean error {error:.2f}")
+        print(f"  {name}: mean error {error:.2f}")
     flags = zip(common, truth, strict=True)
     sure = InductionSettings().unambiguous_rate
     show("`ambiguous` as in the gold", (entry.ambiguous == (true < sure) for entry, true in flags))

@@ -7,6 +7,11 @@ from fractions import Fraction
 from math import hypot
 from typing import Any
 
+from discproj_spark.text.entry import largest_first
+
+KEY_BITS = 53
+"""A pair's key, a hash of its texts, has so many bits. An example's flaws stand above them."""
+
 DICE_SCALE = 232_792_560
 """Dice is summed in whole units, so that sums do not depend on their order. Every number up to
 22 divides the scale, which makes a sum exact unless a freak overlap has more words than that."""
@@ -35,34 +40,43 @@ class Counts:
     to_candidate: int = 0
     to_connective: int = 0
     to_signal: int = 0
-    beside_unlinked: int = 0
     translations: int = 0
-    tagged: int = 0
     exact: int = 0
-    first_linked: int = 0
-    last_linked: int = 0
-    unlinked_before: int = 0
-    unlinked_after: int = 0
     glosses: dict[str, int] = field(default_factory=dict)
     before: dict[str, int] = field(default_factory=dict)
     after: dict[str, int] = field(default_factory=dict)
     within: dict[str, int] = field(default_factory=dict)
-    senses: dict[str, int] = field(default_factory=dict)
     counterparts: dict[str, int] = field(default_factory=dict)
-    untagged: dict[str, int] = field(default_factory=dict)
     spellings: dict[str, int] = field(default_factory=dict)
     positions: dict[str, int] = field(default_factory=dict)
     examples: list[int] = field(default_factory=list)
+    senses: dict[str, int] = field(default_factory=dict)
+    """Its translations by sense. They are counted only for entries, and are not stored."""
 
     @classmethod
     def from_row(cls, row: Mapping[str, Any]) -> "Counts":
         """The counts in a row of `candidate_counts`."""
-        return cls(**{**row, **{name: dict(row[name]) for name in MAPS}})
+        return cls(**{**row, **{name: dict(row[name]) for name in MAPS if name in row}})
 
     @property
     def mean_dice(self) -> Fraction:
         """The mean over aligned occurrences, or 0 where there is none."""
         return Fraction(self.dice_sum, DICE_SCALE * self.aligned or 1)
+
+    @property
+    def headword(self) -> str:
+        """The commonest way of writing it."""
+        return next(iter(largest_first(self.spellings)), self.form)
+
+    @property
+    def meaning(self) -> str:
+        """Its commonest English counterpart."""
+        return next(iter(largest_first(self.counterparts)))
+
+    @property
+    def example_keys(self) -> list[int]:
+        """The keys of the three pairs that show it best."""
+        return list(dict.fromkeys(rank % 2**KEY_BITS for rank in sorted(self.examples)))[:3]
 
     @property
     def share(self) -> float:

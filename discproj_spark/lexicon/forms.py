@@ -27,12 +27,6 @@ def stretches(form: str) -> set[str]:
     return {tidy(" ".join(split[start:end])) for start, end in bounds} - {form, ""}
 
 
-def differ_in_ending(a: str, b: str) -> bool:
-    """Whether two words share three letters or more, and at most two letters of either follow."""
-    stem = max(3, len(a) - 2, len(b) - 2)
-    return a != b and a[:stem] == b[:stem]
-
-
 def halves(form: str) -> list[tuple[str, str]]:
     """Every way to cut a form in two at a space."""
     return [(form[:cut], form[cut + 1 :]) for cut, letter in enumerate(form) if letter == " "]

@@ -6,6 +6,7 @@ REASONS = {
     "min_translations": "translates an English connective too seldom",
     "min_share": "translates one in too small a share of its occurrences",
     "min_meaning": "mostly answers to English words that are never connectives",
+    "min_together": "mostly takes unrelated words for the parts of one connective",
     "fragment": "is a piece of a longer phrase",
     "padded": "is an entry with words around it that change nothing",
     "min_confidence": "behaves too little like a whole connective",

@@ -36,6 +36,15 @@ class InductionSettings(Settings):
     """The least share of its occurrences that are such translations."""
     min_meaning: float = Field(default=0.01, ge=0, le=1)
     """The least share of its linked occurrences that reach a potential connective or a cue."""
+    min_together: float = Field(default=0.4, ge=0, le=1)
+    """For a form with a gap: the least share of translations among its occurrences that reach a
+    connective or a cue. In the others, its parts translate different words."""
+    min_outside: float = Field(default=0.2, ge=0, le=1)
+    """The least share of its translations that stand outside longer entries."""
+    scorer: str | None = None
+    """The path of another scorer, as `recipes/lexicon_scorer.py` writes it."""
     unambiguous_rate: float = Field(default=0.8, ge=0, le=1)
     """An entry is unambiguous if at least this share of its occurrences are connectives."""
+    added_weight: PositiveInt = 17
+    """A curator's word for an added entry weighs as much as so many of its linked occurrences."""
     paper: PaperSettings = PaperSettings()

@@ -21,10 +21,8 @@ _HEAD_SHARE = 0.15  # So that "além disso" is no spelling of the far rarer "al�
 _RESPELT_SHARE, _ELIDED_SHARE = 0.4, 0.04
 _ELIDED_TIMES = 8
 
-Candidates = Mapping[str, Counts]
 
-
-def heads(candidates: Candidates) -> dict[str, str]:
+def heads(candidates: Mapping[str, Counts]) -> dict[str, str]:
     """For each form that is a spelling of another, that other."""
     attested = {form: one for form, one in candidates.items() if one.translations}
     found: dict[str, str] = {}
@@ -38,7 +36,7 @@ def heads(candidates: Candidates) -> dict[str, str]:
     return {form: root(form) for form in found}
 
 
-def merged(candidates: Candidates, head_of: Mapping[str, str]) -> dict[str, Counts]:
+def merged(candidates: Mapping[str, Counts], head_of: Mapping[str, str]) -> dict[str, Counts]:
     """The candidates, each spelling counted under its head."""
     found = {form: one for form, one in candidates.items() if form not in head_of}
     for form, head in head_of.items():
@@ -53,7 +51,7 @@ def merged(candidates: Candidates, head_of: Mapping[str, str]) -> dict[str, Coun
     return found
 
 
-def _elided(attested: Candidates) -> Iterator[tuple[Counts, Counts]]:
+def _elided(attested: Mapping[str, Counts]) -> Iterator[tuple[Counts, Counts]]:
     """An apostrophe stands for the last letter: "lorsqu'", "parce qu'", "s'".
 
     Not if the rest is a word of its own, as in Italian "e'" for "è". Nor if the form is so much
@@ -70,7 +68,9 @@ def _elided(attested: Candidates) -> Iterator[tuple[Counts, Counts]]:
                 yield one, head
 
 
-def _fused(attested: Candidates, candidates: Candidates) -> Iterator[tuple[Counts, Counts]]:
+def _fused(
+    attested: Mapping[str, Counts], candidates: Mapping[str, Counts]
+) -> Iterator[tuple[Counts, Counts]]:
     """A phrase's last word has fused with the next: "a causa del", "depois do", "grâce au".
 
     Such a word begins like the plain one, is rarer, and is linked to the same English words.
@@ -95,7 +95,7 @@ def _fused(attested: Candidates, candidates: Candidates) -> Iterator[tuple[Count
                     yield one, head
 
 
-def _respelt(attested: Candidates) -> Iterator[tuple[Counts, Counts]]:
+def _respelt(attested: Mapping[str, Counts]) -> Iterator[tuple[Counts, Counts]]:
     """The same letters but for accents, spaces and commas: "причем", "perchè", "statt dessen"."""
 
     def letters(form: str) -> str:

@@ -14,6 +14,7 @@ from discproj_spark.errors import InputError
 from discproj_spark.formats.lexicons.lists import read_list
 from discproj_spark.lexicon.counts import Counts
 from discproj_spark.lexicon.curation import kept_rows
+from discproj_spark.lexicon.settings import InductionSettings
 from discproj_spark.models.form_tagger import FormTagger, nearest_sense
 from discproj_spark.models.protocol import FormRule, Model
 from discproj_spark.text.entry import Entry, entry_id
@@ -22,8 +23,6 @@ T = TypeVar("T", bound=FormTagger)
 
 LISTED_BIAS = 2.0
 """The log odds of a form of which the tagger has learnt nothing: someone vouches for it."""
-_PRIOR_WEIGHT = 17
-"""That word counts as so many linked occurrences. Less would silence real, rare connectives."""
 
 log = logging.getLogger(__name__)
 
@@ -62,6 +61,7 @@ def curated(
     spared: Collection[str] = (),
     counts: Mapping[str, Counts] | None = None,
     rejected: Sequence[Entry] = (),
+    weight: int = InductionSettings().added_weight,
 ) -> T:
     """The tagger whose lexicon is these entries, and the `spared` forms of a given list.
 
@@ -69,7 +69,8 @@ def curated(
     no lexicon before.
 
     No two entries may share a form. Each spelling is classified as the tagger learnt it, and a new
-    one as the entry that it stems from. `counts` is what a corpus says of added entries.
+    one as the entry that it stems from. `counts` is what a corpus says of added entries, against
+    which the curator's word has the given `weight`.
     """
     rules = {form: rule for form, rule in tagger.forms.items() if rule.shields or form in spared}
     learnt = {form: rule for form, rule in tagger.forms.items() if not rule.shields}
@@ -79,7 +80,7 @@ def curated(
     for form, entry in owners.items():
         stems = (form, entry.form, by_id.get(entry.id or "", ""), *entry.forms)
         stem = next((learnt[each].entry or each for each in stems if each in learnt), None)
-        rule = learnt[stem] if stem else _new_rule(entry, (counts or {}).get(entry.form))
+        rule = learnt[stem] if stem else _new_rule(entry, (counts or {}).get(entry.form), weight)
         rule = _restricted(_edited(rule, entry), entry, tagger.sense_labels)
         key = stem or entry.form
         if (owners.get(key) or borrowers.setdefault(key, entry)) is not entry:
@@ -107,15 +108,15 @@ def _owners(entries: Sequence[Entry], learnt: Mapping[str, FormRule]) -> dict[st
     return owners
 
 
-def _new_rule(entry: Entry, counts: Counts | None = None) -> FormRule:
+def _new_rule(entry: Entry, counts: Counts | None = None, weight: int = 1) -> FormRule:
     """Its bias is the log odds of a beta posterior: the curator's word, and then the links."""
     is_doubted = entry.ambiguous and "ambiguous" in entry.edited
     share = 0.5 if is_doubted else 1 / (1 + math.exp(-LISTED_BIAS))
-    yes, no = _PRIOR_WEIGHT * share, _PRIOR_WEIGHT * (1 - share)
+    yes, no = weight * share, weight * (1 - share)
     if counts:
         yes, no = yes + counts.to_signal, no + counts.linked - counts.to_signal
-    syntax, bias = entry.main_class, round(math.log(yes / no), 3)
-    return FormRule(entry.connective, kind=syntax or "", category=syntax, bias=bias)
+    category, bias = entry.main_class, round(math.log(yes / no), 3)
+    return FormRule(entry.connective, kind=category or "", category=category, bias=bias)
 
 
 def _edited(rule: FormRule, entry: Entry) -> FormRule:

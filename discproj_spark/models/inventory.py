@@ -1,27 +1,21 @@
-"""English connectives that GDTB lacks or shows too rarely.
+"""The English tagger, widened by connectives that GDTB lacks or shows too rarely."""
 
-Each row of the shipped list has a phrase, a sense, and how an occurrence is decided: `never`,
-`always` with its class, or by the model, as a form of a kind such as `usual adverbial`.
-"""
-
-import csv
 from collections.abc import Mapping
 from statistics import fmean
 
 from discproj_spark.errors import InputError
+from discproj_spark.lexicon.english import ENGLISH_LIST, EnglishPhrase, english_phrases
 from discproj_spark.models.form_tagger import FormTagger
 from discproj_spark.models.protocol import FormRule, Model
-from discproj_spark.resources import resource
-from discproj_spark.text.phrase import as_form
+from discproj_spark.text.phrase import GAP, as_form
 
 _ALWAYS = 0.95
-INVENTORY = "english_connectives.tsv"
+INVENTORY = ENGLISH_LIST
 
 
 def inventory() -> dict[str, FormRule]:
-    """The shipped list, by form."""
-    rows = csv.DictReader(resource(INVENTORY).read_text("utf-8").splitlines(), delimiter="\t")
-    return {as_form(row["phrase"]): _rule(**row) for row in rows}
+    """The rules that the shipped list gives the tagger, by form."""
+    return {form: _rule(row) for form, row in english_phrases().items() if row.use}
 
 
 def with_inventory(model: Model, extra: Mapping[str, str | None] | None = None) -> Model:
@@ -36,17 +30,18 @@ def with_inventory(model: Model, extra: Mapping[str, str | None] | None = None) 
         if not (form := as_form(phrase)):
             raise InputError(f"The added English connective {phrase!r} has no words. Remove it.")
         if form not in known and form not in rules:
-            rules[form] = _rule(phrase, "always", sense)
+            rules[form] = FormRule(phrase.strip(), sense=sense or None, probability=_ALWAYS)
     return model.extended(rules.values())
 
 
-def _rule(phrase: str, decided_as: str, sense: str | None) -> FormRule:
-    how, _, role = decided_as.partition(" ")
-    category = role if role not in ("", "pair") else None
-    rule = FormRule(phrase.strip(), sense=sense or None, category=category, shields=how == "never")
-    if how == "always":
+def _rule(row: EnglishPhrase) -> FormRule:
+    if row.use == "never":
+        return FormRule(row.phrase, shields=True)
+    category = None if GAP in row.phrase else row.category  # A pair's parts place its arguments.
+    rule = FormRule(row.phrase, sense=row.sense, category=category)
+    if row.use == "always":
         return rule._replace(probability=_ALWAYS)
-    return rule if rule.shields else rule._replace(kind=decided_as)
+    return rule._replace(kind=f"{row.use} {category or 'pair'}")
 
 
 def _merged(form: str, listed: FormRule, known: Mapping[str, FormRule]) -> FormRule:

@@ -13,7 +13,7 @@ from discproj_spark.text.punctuation import positions
 from discproj_spark.text.ragged import Ints, Ragged
 
 
-class Labels(NamedTuple):
+class Encoded(NamedTuple):
     """A dictionary-encoded column: value `n` is `names[ids[n]]`."""
 
     names: Sequence[str]
@@ -24,18 +24,18 @@ class Labels(NamedTuple):
         return pa.array([name or None for name in self.names], pa.string()).take(self.ids)
 
 
-def forms(batch: Batch, phrases: Ragged) -> Labels:
+def forms(batch: Batch, phrases: Ragged) -> Encoded:
     """Each phrase in its normalised spelling."""
     return _written(batch.norms, batch, phrases)
 
 
-def spellings(batch: Batch, phrases: Ragged) -> Labels:
+def spellings(batch: Batch, phrases: Ragged) -> Encoded:
     """Each phrase as it is written, less the capitals that it owes to the start of a sentence."""
     written, filled = _written(batch.vocabulary, batch, phrases), phrases.lengths > 0
     opens = np.zeros(len(phrases), bool)
     opens[filled] = positions(batch, phrases.take(filled)) == "sentence-initial"
     names, ids = numbered([*written.names, *map(_uncapitalised, written.names)])
-    return Labels(names, ids[written.ids + opens * len(written.names)])
+    return Encoded(names, ids[written.ids + opens * len(written.names)])
 
 
 def _uncapitalised(phrase: str) -> str:
@@ -44,7 +44,7 @@ def _uncapitalised(phrase: str) -> str:
     return phrase[:capitals].replace("İ", "i").lower() + phrase[capitals:]
 
 
-def _written(vocabulary: Sequence[str], batch: Batch, phrases: Ragged) -> Labels:
+def _written(vocabulary: Sequence[str], batch: Batch, phrases: Ragged) -> Encoded:
     words = pa.array(vocabulary, pa.string()).take(batch.words.values[phrases.values])
     before_gap = (np.diff(phrases.values, append=0) != 1) & (
         np.diff(phrases.owners, append=-1) == 0
@@ -53,4 +53,4 @@ def _written(vocabulary: Sequence[str], batch: Batch, phrases: Ragged) -> Labels
     joined = pc.binary_join(pa.ListArray.from_arrays(phrases.offsets, words), " ")
     distinct = joined.dictionary_encode()
     names, ids = numbered(map(tidy, distinct.dictionary.to_pylist()))
-    return Labels(names, ids[distinct.indices.to_numpy()])
+    return Encoded(names, ids[distinct.indices.to_numpy()])

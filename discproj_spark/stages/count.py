@@ -4,8 +4,7 @@ Shards are summed before the shuffle, so common words skew nothing. Only whole n
 so the partitioning leaves no trace.
 """
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable, Sequence
 from zlib import crc32
 
 import numpy as np
@@ -17,56 +16,59 @@ from pyspark.sql import functions as F
 from discproj_spark.engine.shards import Input, map_shards
 from discproj_spark.engine.stage import Job, stage
 from discproj_spark.lexicon import counting
-from discproj_spark.lexicon.counts import MAPS
-from discproj_spark.lexicon.cues import is_signal, with_cues
+from discproj_spark.lexicon.counts import KEY_BITS, Counts
+from discproj_spark.lexicon.english import is_signal, with_cues
 from discproj_spark.lexicon.proposals import MIN_EXTENDED, Proposal, choose
 from discproj_spark.projection import strings
 from discproj_spark.projection.phrases import cores
-from discproj_spark.schemas import Rows, tables
-from discproj_spark.stages.columns import aligned_of, list_column
+from discproj_spark.schemas import Rows
+from discproj_spark.stages.columns import aligned_of
 from discproj_spark.stages.project import extension_column
 from discproj_spark.stages.sampling import draws
 from discproj_spark.text.matcher import Matcher
 from discproj_spark.text.ragged import Ints, offsets_of
 
-PROPOSING = ("target_form", "core", "extensions")
-_FIELDS = tables()["candidate_counts"].arrow_schema.names
+FIELDS = list(Counts.__dataclass_fields__)
 _PROPOSALS = pa.schema({"form": "string", "projected": "int64", "core": "int64", "around": "int64"})
 _TALLIES = pa.schema({"field": "int8", "form": "int32", "key": "string", "value": "int64"})
 _KEYS = pa.schema({"key": "int64", "id": "int64"})
 
 
-@stage(writes=["candidate_counts"], settings=["count"], version=3)
+@stage(writes=["candidate_counts"], settings=["count"], version=4)
 def count(
-    job: Job,
-    tokens: Input,
-    source_connectives: Input,
-    alignments: Input,
-    projections: Input,
+    job: Job, tokens: Input, source_connectives: Input, alignments: Input, projections: Input
 ) -> Rows:
     """One row a candidate."""
-    linked = tokens, source_connectives, alignments
-    proposals = map_shards(propose, *linked, projections.select(*PROPOSING))
+    linked = [tokens, source_connectives, alignments]
+    proposing = projections.select("target_form", "core", "extensions")
+    proposals = map_shards(propose, *linked, proposing).frame(job.spark, _PROPOSALS)
     limit = job.config.count.max_candidates
-    chosen = choose(_most_proposed(proposals.frame(job.spark, _PROPOSALS), limit), limit)
-    matcher = Matcher(chosen, exact=True)
-    shipped = job.ship((matcher, _repeats(job, tokens)))
+    chosen = choose(_most_proposed(proposals, limit), limit)
+    return [vars(each) | chosen[each.form]._asdict() for each in counted(job, chosen, linked)]
+
+
+def counted(
+    job: Job, forms: Iterable[str], linked: Sequence[Input], as_entries: bool = False
+) -> list[Counts]:
+    """The forms' counts in the `linked` tables: tokens, English connectives and alignments."""
+    matcher = Matcher(forms, exact=True)
+    shipped = job.ship((matcher, _repeats(job, linked[0]), as_entries))
     by_shard = map_shards(lambda *shard: count_shard(*shipped.value, *shard), *linked)
-    tallies = merged(by_shard.frame(job.spark, _TALLIES)).toArrow()
-    return by_form(tallies, [chosen[form] for form in matcher.forms])
+    tallies = merged(by_shard.frame(job.spark, _TALLIES)).toArrow().sort_by("key")
+    return by_form(tallies, matcher.forms)
 
 
 def merged(tallies: DataFrame) -> DataFrame:
     """The sum of each count over the shards, and the least rank of each example."""
     # A rank is a hash, and a sum of those would overflow even if it were not used.
-    total = F.sum(F.when(F.col("field") != _FIELDS.index("examples"), F.col("value")))
+    total = F.sum(F.when(F.col("field") != FIELDS.index("examples"), F.col("value")))
     value = F.coalesce(total, F.min("value")).alias("value")
     return tallies.groupBy("field", "form", "key").agg(value)
 
 
 def pair_keys(pairs: pa.Table) -> Ints:
     """A hash of each pair's two texts."""
-    return (draws(pairs, seed=0) * 2**counting.KEY_BITS).astype(np.int64)
+    return (draws(pairs, seed=0) * 2**KEY_BITS).astype(np.int64)
 
 
 def _most_proposed(by_shard: DataFrame, limit: int) -> list[Proposal]:
@@ -105,25 +107,25 @@ def propose(
 def _repeats(job: Job, tokens: Input) -> tuple[Ints, Ints]:
     """The sorted keys of the pairs that occur more than once, and the id of one copy of each."""
     texts = tokens.select("pair_id", "source_text", "target_text")
-    keyed = map_shards(lambda shard: {"key": pair_keys(shard), "id": pair_numbers(shard)}, texts)
+    keyed = map_shards(lambda shard: {"key": pair_keys(shard), "id": _pair_numbers(shard)}, texts)
     copies = keyed.frame(job.spark, _KEYS).groupBy("key").agg(F.count("*"), F.min("id"))
     found = copies.toDF("key", "copies", "id").where("copies > 1").toArrow().sort_by("key")
     return found["key"].to_numpy(), found["id"].to_numpy()
 
 
-def pair_numbers(pairs: pa.Table) -> Ints:
+def _pair_numbers(pairs: pa.Table) -> Ints:
     """A hash of each pair's id, which tells the copies of a pair apart."""
     return np.fromiter(map(crc32, pairs["pair_id"].cast(pa.binary()).to_pylist()), np.int64)
 
 
 def count_shard(
-    matcher: Matcher, repeats: tuple[Ints, Ints], tokens: pa.Table, *linked: pa.Table
+    matcher: Matcher, repeats: tuple[Ints, Ints], as_entries: bool, *linked: pa.Table
 ) -> pa.Table:
     """A shard's tallies, one value a row."""
-    keys, (repeated, counted) = pair_keys(tokens), (np.append(each, -1) for each in repeats)
+    keys, (repeated, chosen) = pair_keys(linked[0]), (np.append(each, -1) for each in repeats)
     places = np.searchsorted(repeated[:-1], keys)
-    is_repeat = (repeated[places] == keys) & (counted[places] != pair_numbers(tokens))
-    tallies = counting.count(aligned_of(tokens, *linked), matcher, keys, is_repeat)
+    is_repeat = (repeated[places] == keys) & (chosen[places] != _pair_numbers(linked[0]))
+    tallies = counting.count(aligned_of(*linked), matcher, keys, is_repeat, as_entries)
     return pa.concat_tables(map(_rows, tallies))
 
 
@@ -134,26 +136,18 @@ def _rows(tally: counting.Tally) -> pa.Table:
         keys = pa.array([tally.keys.names[each] for each in used.tolist()], pa.string()).take(ids)
     else:
         keys = pa.nulls(size, pa.string())
-    field = np.full(size, _FIELDS.index(tally.field))
+    field = np.full(size, FIELDS.index(tally.field))
     return pa.table([field, tally.forms, keys, tally.values], schema=_TALLIES)
 
 
-def by_form(tallies: pa.Table, candidates: Iterable[Proposal]) -> Mapping[str, Any]:
-    """The columns of `candidate_counts`, from the merged tallies of the candidates in order."""
-    columns: dict[str, Any] = {name: [] for name in Proposal._fields}
-    columns |= dict(zip(Proposal._fields, zip(*candidates, strict=True), strict=False))
-    size = len(columns["form"])
-    for field in [name for name in _FIELDS if name not in columns]:
-        rows = tallies.filter(pc.field("field") == _FIELDS.index(field))
-        rows = rows.sort_by([("form", "ascending"), ("key", "ascending")])
-        forms, values = rows["form"].to_numpy(), rows["value"].to_numpy()
-        offsets = offsets_of(np.bincount(forms, minlength=size))
-        if field in MAPS:
-            keys = rows["key"].combine_chunks().cast(pa.string())
-            columns[field] = pa.MapArray.from_arrays(offsets, keys, values)
-        elif field == "examples":
-            columns[field] = list_column(values, offsets)
+def by_form(tallies: pa.Table, forms: Iterable[str]) -> list[Counts]:
+    """The merged tallies, which name each form by its place among these."""
+    found = list(map(Counts, forms))
+    for field, form, key, value in zip(*tallies.to_pydict().values(), strict=True):
+        if FIELDS[field] == "examples":
+            found[form].examples.append(value)
+        elif key is None:
+            setattr(found[form], FIELDS[field], value)
         else:
-            columns[field] = np.zeros(size, np.int64)
-            columns[field][forms] = values
-    return columns
+            getattr(found[form], FIELDS[field])[key] = value
+    return found

@@ -7,26 +7,18 @@ from dataclasses import replace
 from functools import partial
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from discproj_spark.engine.shards import Input, map_shards
 from discproj_spark.engine.stage import Job, Output, stage
 from discproj_spark.formats.lexicons.lists import read_list
 from discproj_spark.lexicon.ambiguity import as_tagged
-from discproj_spark.lexicon.counts import Counts
-from discproj_spark.lexicon.curated_entries import (
-    Evidence,
-    curated_entry,
-    has_same_forms,
-    summed_counts,
-)
+from discproj_spark.lexicon.curated_entries import curated_entry
 from discproj_spark.lexicon.curation import compare
 from discproj_spark.models.curated import curated
 from discproj_spark.models.form_tagger import FormTagger
 from discproj_spark.models.storage import CARD
 from discproj_spark.schemas import Record, Rows
-from discproj_spark.stages.induce import examples_of
-from discproj_spark.stages.lists import listed_forms
+from discproj_spark.stages.induce import gather_evidence
 from discproj_spark.stages.stored_models import model_rows, models_in
 from discproj_spark.text.entry import Entry, Status
 from discproj_spark.training.systems import SYSTEMS
@@ -41,11 +33,16 @@ log = logging.getLogger(__name__)
 
 @stage(
     writes=["models", "curated_entries", "suggestions"],
-    settings=["lexicon", "curated", "induction"],
-    version=5,
+    settings=["lexicon", "curated", "induction", "lang"],
+    version=6,
 )
 def curate(
-    job: Job, pairs: Input, listed: Input, candidate_counts: Input, entries: Input, trained: Input
+    job: Job,
+    tokens: Input,
+    source_connectives: Input,
+    alignments: Input,
+    entries: Input,
+    trained: Input,
 ) -> Output:
     """The entries and the taggers as they were made or, given a curated table, as that has them."""
     induced = list(map(Entry.from_row, entries.collect().to_pylist()))
@@ -60,18 +57,21 @@ def curate(
     for line in curation.summary():
         log.info("  %s", line)
 
-    changed = [row for row, origin in curation.kept if not has_same_forms(row, origin)]
-    evidence = _evidence(job, [*changed, *curation.rejected], pairs, listed, candidate_counts)
+    rows = [row for row, _ in curation.kept]
+    forms = [form for row in (*rows, *curation.rejected) for form in row.forms]
+    evidence = gather_evidence(job, forms, [tokens, source_connectives, alignments])
     lexicon = [curated_entry(row, origin, evidence) for row, origin in curation.kept]
     by_form = {each.form: each for each in induced}
-    left_out = [replace(each, status=Status.SUGGESTED) for each in curation.missing]
-    for row in curation.rejected:
-        entry = curated_entry(row, by_form.get(row.form), evidence)
-        left_out.append(replace(entry, status=Status.REJECTED))
+    rejected = [
+        replace(curated_entry(row, by_form.get(row.form), evidence), status=Status.REJECTED)
+        for row in curation.rejected
+    ]
+    left_out = [replace(each, status=Status.SUGGESTED) for each in curation.missing] + rejected
     judged = {form for each in (*induced, *lexicon, *left_out) for form in each.forms}
-    rejected = [each for each in left_out if each.status == Status.REJECTED]
-    counts = {row.form: summed_counts(row, evidence.counts) for row in changed}
-    overlay = partial(curated, entries=lexicon, counts=counts, rejected=rejected)
+    # Of a word that English never renders with a connective, the links say nothing.
+    counts = {row.form: own for row in rows if (own := evidence.counts_of(row.forms)).translations}
+    weight = job.config.induction.added_weight
+    overlay = partial(curated, entries=lexicon, counts=counts, rejected=rejected, weight=weight)
     return _output(list(_curated_models(models, judged, overlay)), lexicon, left_out)
 
 
@@ -96,21 +96,6 @@ def _curated_models(
 def _output(models: Rows, lexicon: Sequence[Entry], suggestions: Sequence[Entry]) -> Output:
     kept, left_out = map(Entry.to_row, lexicon), map(Entry.to_row, suggestions)
     return Output({"models": models, "curated_entries": kept, "suggestions": left_out})
-
-
-def _evidence(
-    job: Job, rows: Sequence[Entry], pairs: Input, listed: Input, candidate_counts: Input
-) -> Evidence:
-    forms = pa.array([form for row in rows for form in row.forms], pa.string())
-    counted = candidate_counts.collect().filter(pc.field("form").isin(forms)).to_pylist()
-    counts = {row["form"]: Counts.from_row(row) for row in counted}
-    return Evidence(
-        counts=counts,
-        totals={row["form"]: row["total"] for row in listed.collect().to_pylist()},
-        examples=examples_of(job, pairs, [summed_counts(row, counts) for row in rows]),
-        listed=listed_forms(job.config.lexicon),
-        settings=job.config.induction,
-    )
 
 
 @stage(writes=["lexicon"], settings=["induction"])

@@ -1,68 +1,72 @@
 """Judge the candidates on the driver, which `count.max_candidates` keeps few."""
 
 import logging
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 
-import numpy as np
-import pyarrow as pa
-
-from discproj_spark.engine.shards import Input, map_shards
+from discproj_spark.engine.shards import Input
 from discproj_spark.engine.stage import Job, Output, stage
 from discproj_spark.lexicon.counts import Counts
-from discproj_spark.lexicon.induce import entries, example_keys
-from discproj_spark.lexicon.verdicts import Verdict, judge, why_empty
+from discproj_spark.lexicon.entries import Evidence
+from discproj_spark.lexicon.scorer import read_scorer
+from discproj_spark.lexicon.selection import Decision, Pool, why_empty
 from discproj_spark.schemas import Record
-from discproj_spark.stages.count import pair_keys
+from discproj_spark.stages.count import counted, pair_keys
+from discproj_spark.stages.examples import fetch_examples, readings
 from discproj_spark.stages.lists import listed_forms
 from discproj_spark.text.entry import Entry, Example, largest_first
 
 log = logging.getLogger(__name__)
 
 
-@stage(writes=["candidate_stats", "entries"], settings=["induction", "lexicon"], version=3)
-def induce(job: Job, pairs: Input, candidate_counts: Input) -> Output:
+@stage(
+    writes=["candidate_stats", "entries"],
+    settings=["induction", "lexicon", "lang"],
+    version=4,
+    derive=lambda config, _: read_scorer(config.induction.scorer),
+)
+def induce(
+    job: Job, tokens: Input, source_connectives: Input, alignments: Input, candidate_counts: Input
+) -> Output:
     """Every candidate with the rules that reject it, and the lexicon."""
-    settings, listed = job.config.induction, listed_forms(job.config.lexicon)
-    candidates = [Counts.from_row(row) for row in candidate_counts.collect().to_pylist()]
-    verdicts = judge(candidates, pairs.rows, settings)
-    kept = [verdict for verdict in verdicts if verdict.rule is None]
-    if not kept:
-        log.warning(why_empty(verdicts, pairs.rows))
-    examples = examples_of(job, pairs, [verdict.with_spellings for verdict in kept])
-    lexicon = entries(kept, examples, listed, settings)
-    return Output(
-        {
-            "candidate_stats": (_stats(verdict, listed) for verdict in verdicts),
-            "entries": map(Entry.to_row, lexicon),
-        }
+    settings, scorer = job.config.induction, read_scorer(job.config.induction.scorer)
+    pool = Pool(map(Counts.from_row, candidate_counts.collect().to_pylist()), tokens.rows, settings)
+    scores = pool.scores(scorer.trees)
+    plausible = pool.plausible(scores)
+    read = readings(fetch_examples(job, tokens, plausible), plausible, job.config.lang)
+    decisions = pool.decisions(scorer.confidences(scores, read))
+    forms = [form for each in decisions if not each.rule for form in each.forms]
+    evidence = gather_evidence(job, forms, [tokens, source_connectives, alignments])
+    decisions = pool.without_fragments(decisions, evidence)
+    entries = evidence.described([each.draft() for each in decisions if not each.rule])
+    if not entries:
+        log.warning(why_empty(decisions, tokens.rows))
+    stats = (_stats(each, evidence.listed) for each in decisions)
+    return Output({"candidate_stats": stats, "entries": map(Entry.to_row, entries)})
+
+
+def gather_evidence(job: Job, forms: Iterable[str], linked: Sequence[Input]) -> Evidence:
+    """Count a lexicon's forms in the `linked` tables, and have the transformer read examples."""
+    counts = counted(job, forms, linked, as_entries=True)
+    pairs = fetch_examples(job, linked[0], counts)
+    texts = pairs.select(["pair_id", "source_text", "target_text"]).to_pylist()
+    return Evidence(
+        counts={each.form: each for each in counts},
+        examples=dict(zip(pair_keys(pairs).tolist(), (Example(**t) for t in texts), strict=True)),
+        readings=readings(pairs, counts, job.config.lang),
+        listed=listed_forms(job.config.lexicon),
+        settings=job.config.induction,
     )
 
 
-def examples_of(job: Job, pairs: Input, candidates: Sequence[Counts]) -> dict[int, Example]:
-    """The candidates' best pairs by key. Of a pair's copies, the one with the least id stands."""
-    wanted = np.array([key for each in candidates for key in example_keys(each)], np.int64)
-    if not len(wanted):
-        return {}
-    texts = pairs.select("pair_id", "source_text", "target_text")
-
-    def find(shard: pa.Table) -> pa.Table:
-        return shard.filter(np.isin(pair_keys(shard), wanted))
-
-    found = map_shards(find, texts).collect(job.spark, texts.schema)
-    found = found.sort_by([("pair_id", "descending")])
-    examples = (Example(**row) for row in found.to_pylist())
-    return dict(zip(pair_keys(found).tolist(), examples, strict=True))
-
-
-def _stats(verdict: Verdict, listed: Set[str] | None) -> Record:
-    counts = verdict.counts
+def _stats(decision: Decision, listed: Set[str] | None) -> Record:
+    counts = decision.counts
     return vars(counts) | {
-        "candidate": verdict.headword,
+        "candidate": counts.headword,
         "mean_dice": float(counts.mean_dice) if counts.aligned else None,
-        "rule": verdict.rule,
-        "paper_rule": verdict.paper_rule,
-        "confidence": verdict.confidence,
-        "entry": verdict.entry,
+        "rule": decision.rule,
+        "paper_rule": decision.paper_rule,
+        "confidence": decision.confidence,
+        "entry": decision.entry,
         "counterparts": largest_first(counts.counterparts),
         "in_list": None if listed is None else counts.form in listed,
     }

@@ -1,12 +1,10 @@
-import csv
-
 import pytest
 
 from bitexts import Pair, linked
-from discproj_spark.lexicon.cues import CUES, is_signal, with_cues
+from discproj_spark.lexicon.english import ENGLISH_LIST, english_phrases, is_signal, with_cues
 from discproj_spark.resources import resource
 from discproj_spark.stages.columns import aligned_of
-from discproj_spark.text.phrase import as_form
+from discproj_spark.text.entry import CLASSES
 from discproj_spark.text.senses import canonical_sense
 
 
@@ -27,7 +25,9 @@ def test_the_longer_phrase_wins_and_a_cue_is_never_tagged(english, candidates, e
     assert list(zip(signals.forms, signals.accepted, strict=True)) == expected
 
 
-def test_the_cues_are_distinct_forms_with_senses_of_the_pdtb():
-    rows = list(csv.DictReader(resource(CUES).read_text("utf-8").splitlines(), delimiter="\t"))
-    assert [row["phrase"] for row in rows] == [*dict.fromkeys(as_form(r["phrase"]) for r in rows)]
-    assert all(canonical_sense(row["sense"].lower()) == row["sense"] for row in rows)
+def test_the_list_has_distinct_forms_with_known_classes_and_senses():
+    rows = english_phrases().values()
+    assert len(rows) == len(resource(ENGLISH_LIST).read_text("utf-8").splitlines()) - 1
+    assert {name for row in rows for name in row.category.split()} == CLASSES.keys() - {"other"}
+    senses = {row.sense for row in rows if row.cue or row.use not in ("", "never")}
+    assert all(canonical_sense(sense.lower()) == sense != "" for sense in senses)

@@ -8,8 +8,9 @@ from lxml import etree
 from discproj_spark.formats.lexicons.cells import COLUMNS, cells
 from discproj_spark.formats.lexicons.lists import is_curated, read_list
 from discproj_spark.lexicon.counts import Counts
-from discproj_spark.lexicon.curated_entries import Evidence, curated_entry
+from discproj_spark.lexicon.curated_entries import curated_entry
 from discproj_spark.lexicon.curation import compare
+from discproj_spark.lexicon.entries import Evidence
 from discproj_spark.lexicon.settings import InductionSettings
 from discproj_spark.publish.lexicon_files import lexicon_tsv, lexicon_xml
 from discproj_spark.text.entry import Entry, Example, entry_id
@@ -65,7 +66,8 @@ def copy(tmp_path):
 
 def lexicon_of(table, induced=INDUCED, counts=()):
     totals = {"puisque": 7, "à moins que": 40, "à moins qu'": 5}
-    evidence = Evidence({c.form: c for c in counts}, totals, {}, None, InductionSettings())
+    counts = [*counts, *(Counts(form, total=total) for form, total in totals.items())]
+    evidence = Evidence({c.form: c for c in counts}, {}, {}, None, InductionSettings())
     return [curated_entry(*each, evidence) for each in compare(table, induced).kept]
 
 
@@ -152,7 +154,7 @@ def test_an_added_candidate_has_the_figures_of_all_its_spellings(copy):
     counted = [counts("lorsque", WHEN, 30), counts("lorsqu'", CONTRAST, 10)]
     found = lexicon_of(copy({"lorsque": {"spellings": "lorsqu'"}}), counts=counted)[-1]
     assert (found.total, found.aligned, found.counterparts) == (80, 40, {"when": 40})
-    assert (found.senses, found.confidence) == ({WHEN: 0.75, CONTRAST: 0.25}, None)
+    assert (found.senses, found.confidence) == ({WHEN: 0.73, CONTRAST: 0.24}, None)  # of 40 + 1
     assert found.spellings == {"lorsque": 30, "lorsqu'": 10}
 
 

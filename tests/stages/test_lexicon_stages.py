@@ -17,7 +17,7 @@ from discproj_spark.files.location import Location
 from discproj_spark.lexicon.counts import DICE_SCALE
 from discproj_spark.lexicon.settings import CountSettings, InductionSettings
 from discproj_spark.schemas import tables
-from discproj_spark.stages.count import count, merged
+from discproj_spark.stages.count import FIELDS, count, merged
 from discproj_spark.stages.induce import induce
 from discproj_spark.stages.project import project_shard
 
@@ -53,6 +53,7 @@ def run(spark, tmp_path_factory):
             made["projections"] = with_pair_ids(rows, ids, tables()["projections"])
         inputs = {name: stored(name, {n: s[name] for n, s in shards.items()}) for name in made}
         defaults = {"count": CountSettings(), "induction": InductionSettings(), "lexicon": None}
+        defaults["lang"] = "gsw"  # which the transformer does not know
         job, found = Job(lambda: spark, SimpleNamespace(**defaults | settings), {}), {}
         for stage in stages:
             result = stage.function(job, *map(inputs.get, stage.reads))
@@ -113,13 +114,14 @@ def test_the_statistics_equal_a_brute_force_count_with_any_shards(run):
         assert tuple(map(row.get, names)) == brute_force(form, corpus), form
 
 
-def test_induction_gives_whole_readable_entries_and_says_why_not(run, tmp_path):
-    def pairs(times, english, target, links, candidates):
-        """Each goes on with a word of its own, on both sides."""
-        last = len(english.split()), len(target.split())
-        for word in (f"{letter}{english[0]}" for letter in "abcdefghijklmnopqrst"[:times]):
-            yield Pair(f"{english} {word}", f"{target} {word}", [*links, last], candidates)
+def pairs(times, english, target, links, candidates):
+    """Each goes on with a word of its own, on both sides."""
+    last = len(english.split()), len(target.split())
+    for word in (f"{letter}{english[0]}" for letter in "abcdefghijklmnopqrst"[:times]):
+        yield Pair(f"{english} {word}", f"{target} {word}", [*links, last], candidates)
 
+
+def test_induction_gives_whole_readable_entries_and_says_why_not(run, tmp_path):
     corpus = [
         # The aligner links "indeed" to "Tat" alone.
         *pairs(12, "Indeed", "In der Tat", [(0, 2)], {(0,): True}),
@@ -140,10 +142,25 @@ def test_induction_gives_whole_readable_entries_and_says_why_not(run, tmp_path):
     assert (entries["dank"]["aligned"], entries["dank"]["counterparts"]) == (0, {"thanks to": 10})
     assert [each["in_list"] for each in entries.values()] == [True, False, False]
     expected = {"connective": "in der Tat", "total": 12, "syntax": "adverbial"}
-    expected |= {"senses": {"Expansion": 1.0}, "position": "sentence-initial"}
+    expected |= {"senses": {"Expansion": 0.92}, "position": "sentence-initial"}
     assert {name: entries["in der tat"][name] for name in expected} == expected
     shown = Counter(each["target_text"] for each in entries["in der tat"]["examples"])
     assert [text[:10] for text in shown] == ["In der Tat"] * 3
+
+
+def test_an_entry_is_counted_and_shown_only_outside_longer_entries(run):
+    corpus = [
+        *pairs(12, "Moreover", "Кроме того", [(0, 0)], {(0,): True}),
+        *pairs(4, "except", "кроме", [(0, 0)], {}),
+        *pairs(10, "Indeed", "В самом деле", [(0, 2)], {(0,): True}),
+    ]
+    found = run(corpus, lang="ru", induction=InductionSettings(min_confidence=0))
+    short, stats = found["entries"]["кроме"], found["candidate_stats"]
+    assert (stats["кроме"]["total"], short["total"], short["aligned"]) == (16, 4, 0)
+    assert short["counterparts"] == {"except": 4}
+    assert [each["source_text"][:6] for each in short["examples"]] == ["except"] * 3
+    assert found["entries"]["кроме того"]["total"] == 12
+    assert (stats["деле"]["rule"], "деле" in found["entries"]) == ("fragment", False)
 
 
 def test_the_most_proposed_candidates_are_counted_and_an_empty_lexicon_is_explained(run, caplog):
@@ -159,9 +176,7 @@ def test_a_corpus_with_no_connective_gives_empty_tables(run, caplog):
 
 
 def test_the_examples_of_many_shards_do_not_overflow(spark):
-    total, examples = map(
-        tables()["candidate_counts"].arrow_schema.names.index, ("total", "examples")
-    )
+    total, examples = map(FIELDS.index, ("total", "examples"))
     rows = [
         (field, 0, "a", value + n)
         for n in range(3)

@@ -4,9 +4,11 @@ from dataclasses import replace
 import pytest
 
 from discproj_spark.lexicon.ambiguity import as_tagged, connective_rates
-from discproj_spark.lexicon.classes import syntactic_class
+from discproj_spark.lexicon.classes import categories
 from discproj_spark.lexicon.counts import Counts
-from discproj_spark.lexicon.induce import without_noise
+from discproj_spark.lexicon.entries import Evidence, without_noise
+from discproj_spark.lexicon.scorer import Reading
+from discproj_spark.lexicon.settings import InductionSettings
 from discproj_spark.text.entry import Entry
 
 
@@ -39,14 +41,40 @@ def test_with_few_entries_the_rate_is_the_smoothed_share_of_linked_occurrences()
 )
 def test_syntactic_class(form, counterparts, medial, expected):
     entry = Counts(form, translations=10, counterparts=counterparts, positions={"medial": medial})
-    assert syntactic_class(entry) == expected
+    assert categories([entry]) == {form: expected}
 
 
 def test_a_word_that_seldom_stands_for_a_subordinator_and_opens_no_clause_is_a_preposition():
     counts = {"counterparts": {"when": 10}, "positions": {"medial": 8}}
-    assert (
-        syntactic_class(Counts("bei", translations=10, occurrences=99, **counts)) == "preposition"
-    )
+    bei = Counts("bei", translations=10, occurrences=99, **counts)
+    assert categories([bei]) == {"bei": "preposition"}
+
+
+def test_a_phrase_takes_the_class_of_those_that_end_as_it_does():
+    english = {"ohne dass": "without", "so dass": "so that", "ausser dass": "except that"}
+    english |= {"nur dass": "except that", "ohne": "without"}
+    entries = [
+        Counts(form, translations=10, counterparts={word: 10}, positions={"medial": 4})
+        for form, word in english.items()
+    ]
+    assert categories(entries[:1]) == {"ohne dass": "preposition"}
+    assert categories(entries) == dict.fromkeys(english, "subordinator") | {"ohne": "preposition"}
+
+
+@pytest.mark.parametrize(
+    ("links", "read", "expected"),
+    [
+        ({"Manner": 2}, {}, {"Manner": 0.67}),
+        ({"Manner": 999}, {}, {"Manner": 1.0}),
+        ({"Manner": 2}, {"Manner": 1.0, "Cause": 0.4}, {"Manner": 0.75}),
+        ({"Manner": 1, "Exception": 1}, {"Exception": 2.0}, {"Exception": 0.75}),
+    ],
+)
+def test_a_sense_is_as_sure_as_its_links_and_readings_are_many(links, read, expected):
+    seen = {"counterparts": {"by": 2}, "positions": {"medial": 2}, "senses": links}
+    counts, readings = Counts("salvo", translations=2, **seen), {"salvo": Reading(1, 0, 0, read)}
+    evidence = Evidence({"salvo": counts}, {}, readings, None, InductionSettings())
+    assert evidence.described([Entry("salvo")])[0].senses == expected
 
 
 def test_the_taggers_verdicts_on_all_spellings_outweigh_the_estimate():

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.dataset as ds
 
-from discproj_spark.text.batch import Batch
+from discproj_spark.formats.lexicons.lists import pooled
+from discproj_spark.stages.columns import batch_of
 from discproj_spark.text.entry import Entry
 from discproj_spark.text.matcher import Matcher
 from discproj_spark.text.normalise import fold
@@ -33,7 +36,11 @@ class Reference:
     def of(cls, lang: str, entries: Sequence[Entry]) -> "Reference":
         rows = (line.split("\t") for line in READINGS.read_text("utf-8").splitlines()[1:])
         readings = {plain(form): verdict == "good" for code, form, verdict in rows if code == lang}
-        return cls({plain(form): entry for entry in entries for form in entry.forms}, readings)
+        listed: dict[str, Entry] = {}
+        for entry in entries:
+            for form in map(plain, entry.forms):
+                listed[form] = pooled(listed.get(form, entry), entry)
+        return cls(listed, readings)
 
     def entry(self, forms: Iterable[str]) -> Entry | None:
         """The published entry that has one of the forms."""
@@ -44,9 +51,12 @@ class Reference:
         return bool(self.entry(forms)) or self.readings.get(plain(forms[0]))
 
 
-def frequent(entries: Sequence[Entry], batches: Iterable[Batch]) -> list[Entry]:
-    """The entries that occur 15 times or more, in any spelling and any use."""
+def frequent(entries: Sequence[Entry], run: Path) -> list[Entry]:
+    """The entries that occur 15 times or more in a run, in any spelling and any use."""
     matcher = Matcher(form for entry in entries for form in entry.forms)
+    names = [f"target_{name}" for name in ("text", "words", "starts", "ends")]
+    tokens = ds.dataset(run / "parquet" / "tokens").to_batches(names, batch_size=10_000)
+    batches = (batch_of(pa.table(rows), "target") for rows in tokens)
     found = sum(np.bincount(matcher.find(b).forms, minlength=len(matcher.forms)) for b in batches)
     totals = Counter(dict(zip(matcher.forms, found, strict=True)))
     return [entry for entry in entries if sum(totals[form] for form in entry.forms) >= FREQUENT]
