@@ -67,7 +67,8 @@ def _em_round(
     """
     counts = np.zeros(len(aligner.table), np.float32)
     unlinked = np.zeros_like(aligner.nulls[0]), np.zeros_like(aligner.nulls[1])
-    jumps, links = np.ones_like(aligner.jumps), []
+    jumps = np.ones_like(aligner.jumps)
+    links: list[Ints] = []
     for first in range(0, len(chunks), _WINDOW):
         window = chunks[first : first + _WINDOW], rows[first : first + _WINDOW]
         expected = pool.map(aligner.posteriors, *window, repeat(use_jumps))
