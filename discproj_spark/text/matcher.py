@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,20 +9,13 @@ from discproj_spark.text.batch import Batch
 from discproj_spark.text.document import Tokens
 from discproj_spark.text.normalise import as_in_capitals, clean, fold
 from discproj_spark.text.phrase import Part, parts, pieces
-from discproj_spark.text.ragged import Bools, Ints, Ragged, offsets_of, split
+from discproj_spark.text.ragged import Bools, Ints, Ragged, offsets_of
 
 MAX_GAP = 60
 """The most tokens that may stand between two parts."""
 
 _NO_HAMZA = str.maketrans("أإآ", "ااا")
 _LAST = np.iinfo(np.int64).max  # Ends a sorted array, so that every search finds a place.
-
-
-class Match(NamedTuple):
-    """An occurrence of a form."""
-
-    tokens: Tokens
-    form: str
 
 
 @dataclass(frozen=True)
@@ -116,14 +108,6 @@ class Matcher:
         runs = Ragged.ranges(starts[chosen[chosen >= 0]], stops[chosen[chosen >= 0]])
         offsets = runs.offsets[offsets_of((chosen >= 0).sum(axis=1))]
         return Matches(forms[order], Ragged(runs.values, offsets))
-
-    def by_text(self, batch: Batch) -> list[list[Match]]:
-        """The same occurrences as a list for each text, for work that follows a parse."""
-        found = self.find(batch)
-        forms = map(self.forms.__getitem__, found.forms.tolist())
-        matches = list(map(Match, batch.within_text(found.tokens).tuples(), forms))
-        bounds = np.searchsorted(found.tokens.firsts, batch.words.offsets)
-        return list(map(sorted, split(matches, bounds)))
 
     def _places(self, batch: Batch) -> tuple[Ints, Ints, Ints]:
         """Each occurrence of a part, by node and then by start: its node, start and stop."""
