@@ -90,7 +90,7 @@ def trial(scenario: Scenario, random: np.random.Generator) -> dict[str, bool]:
 
     whole = group(1, 0)
     first, second, tenth = (group(*part).share("alone") for part in ((2, 0), (2, 1), (10, 0)))
-    share, rate, mean = whole.share("alone"), whole.rate(words, "alone"), means.mean()
+    share, rate, mean = whole.share("alone"), whole.share("alone", words=words), means.mean()
     _, low, high = second.minus(first)
     return {
         "share": share.low <= mean <= share.high,

@@ -2,92 +2,81 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from discproj_spark.alignment.links import error_rate
 from discproj_spark.analysis.lookup import either
-from discproj_spark.analysis.run import Run, literal
+from discproj_spark.analysis.run import Result, Run, literal
 from discproj_spark.errors import InputError
-from discproj_spark.formats.parallel.word_links import read_gold_links
+from discproj_spark.formats.parallel.word_links import pharaoh, read_gold_links
 from discproj_spark.text.document import Link
 
-_HEURISTICS = {
-    "grow-diag-final": "grow_diag_final",
-    "intersection": "intersection",
-    "posterior": "[link FOR link IN posteriors IF link.probability > {}::DOUBLE]",
-}
 
+class WordLinks:
+    """One corpus's links. They count the stretches between spaces, or the run's `own_tokens`."""
 
-class Selection(NamedTuple):
-    """Which links are wanted, and what they count."""
+    def __init__(self, run: Run, corpus: str | None, threshold: float, own_tokens: bool) -> None:
+        both = "SELECT corpus, line FROM pairs UNION ALL SELECT corpus, line FROM rejected_pairs"
+        last = dict(run.sql(f"SELECT corpus, max(line) FROM ({both}) GROUP BY 1").fetchall())
+        if corpus is None and len(last) == 1:
+            (corpus,) = last
+        if corpus is None or corpus not in last:
+            problem = "several corpora" if corpus is None else f"no corpus {corpus!r}"
+            raise InputError(f"{run.folder} has {problem}. Give --corpus {either(sorted(last))}.")
+        self.run, self.corpus, self.size, self.own_tokens = run, corpus, last[corpus], own_tokens
+        self.heuristics = {
+            "grow-diag-final": "grow_diag_final",
+            "intersection": "intersection",
+            "posterior": f"[link FOR link IN posteriors IF link.probability > {threshold}::DOUBLE]",
+        }
 
-    corpus: str | None = None
-    heuristic: str = "grow-diag-final"
-    threshold: float = 0.05
-    """For the heuristic `posterior`: what the product of the two posteriors must exceed."""
-    own_tokens: bool = False
-    """Count the tokens of the table `tokens`, and not the stretches between the file's spaces."""
+    def as_pharaoh(self, heuristic: str) -> Iterator[str]:
+        """A line for each line of the corpus's file."""
+        return (f"{pharaoh(links)}\n" for links, _ in self._lines(heuristic))
 
-
-def lines(run: Run, selection: Selection) -> Iterator[tuple[set[Link], tuple[int, int] | None]]:
-    """For each line of the corpus's file: its links and its sides' lengths, or none if left out."""
-    corpus, last = _corpus(run, selection.corpus)
-    links = _HEURISTICS[selection.heuristic].format(selection.threshold)
-    result = run.stream(f"""
-        SELECT line, [link.source FOR link IN {links}], [link.target FOR link IN {links}],
-            t.source_text, source_starts, t.target_text, target_starts
-        FROM pairs JOIN alignments USING (pair_id) JOIN tokens t USING (pair_id)
-        WHERE corpus = {literal(corpus)} ORDER BY line
-    """)
-    done = 0
-    for line, sources, targets, english, english_starts, other, other_starts in result.rows:
-        yield from ((set(), None) for _ in range(done + 1, line))
-        source = _places(english, english_starts, selection.own_tokens)
-        target = _places(other, other_starts, selection.own_tokens)
-        found = {(source[s], target[t]) for s, t in zip(sources, targets, strict=True)}
-        yield found, (max(source, default=-1) + 1, max(target, default=-1) + 1)
-        done = line
-    yield from ((set(), None) for _ in range(done, last))
-
-
-def score(run: Run, selection: Selection, file: Path, first: int, swap: bool) -> float:
-    """The alignment error rate, from 0 to 100. A line that the run left out counts as unlinked."""
-    gold = read_gold_links(file, first=first, swap=swap)
-    corpus, last = _corpus(run, selection.corpus)
-    while len(gold) > last and not gold[-1].possible:
-        gold.pop()
-    if len(gold) != last:
-        raise InputError(
-            f"{file} has {len(gold):,} lines and the corpus {corpus} has {last:,}. "
-            "Run the gold's sentences as a corpus of their own, and name it with --corpus."
-        )
-    if not any(links.sure for links in gold):
-        raise InputError(f"{file} has no sure link, such as `0-0`. Check that it is the gold.")
-    found = list(lines(run, selection))
-    for number, ((_, lengths), links) in enumerate(zip(found, gold, strict=True), 1):
-        if lengths and not all(
-            0 <= s < lengths[0] and 0 <= t < lengths[1] for s, t in links.possible
-        ):
+    def error_rates(self, heuristic: str | None, file: Path, first: int, swap: bool) -> Result:
+        """From 0 to 100, of one heuristic or of each. A line that was left out has no links."""
+        gold = read_gold_links(file, first=first, swap=swap)
+        while len(gold) > self.size and not gold[-1].possible:
+            gold.pop()
+        if len(gold) != self.size:
             raise InputError(
-                f"{file}, line {number}: a link lies outside the {lengths[0]} English and "
-                f"{lengths[1]} target tokens. If the file counts from 1, give --first 1; "
-                "if its English index comes second, give --swap."
+                f"{file} has {len(gold):,} lines and the corpus {self.corpus} has {self.size:,}. "
+                "Run the gold's sentences as a corpus of their own, and name it with --corpus."
             )
-    return error_rate((f[0] for f in found), (g.sure for g in gold), (g.possible for g in gold))
+        sure, possible = [each.sure for each in gold], [each.possible for each in gold]
+        if not any(sure):
+            raise InputError(f"{file} has no sure link, such as `0-0`. Check that it is the gold.")
+        for line, (_, ends) in enumerate(self._lines("intersection")):
+            if ends and not all(0 <= s < ends[0] and 0 <= t < ends[1] for s, t in possible[line]):
+                raise InputError(
+                    f"{file}, line {line + 1}: a link lies outside the {ends[0]} English and "
+                    f"{ends[1]} target tokens. If the file counts from 1, give --first 1; "
+                    "if its English index comes second, give --swap."
+                )
+        rows = []
+        for name in [heuristic] if heuristic else self.heuristics:
+            found = (links for links, _ in self._lines(name))
+            rows.append((name, round(error_rate(found, sure, possible), 2)))
+        return Result(["heuristic", "aer"], iter(rows))
 
+    def _lines(self, heuristic: str) -> Iterator[tuple[set[Link], tuple[int, int] | None]]:
+        """Each line's links and its sides' lengths, or none if the run left it out."""
+        links = self.heuristics[heuristic]
+        result = self.run.stream(f"""
+            SELECT line, [link.source FOR link IN {links}], [link.target FOR link IN {links}],
+                t.source_text, source_starts, t.target_text, target_starts
+            FROM pairs JOIN alignments USING (pair_id) JOIN tokens t USING (pair_id)
+            WHERE corpus = {literal(self.corpus)} ORDER BY line
+        """)
+        done = 0
+        for line, sources, targets, english, english_starts, other, other_starts in result.rows:
+            yield from ((set(), None) for _ in range(done + 1, line))
+            source, target = map(self._places, (english, other), (english_starts, other_starts))
+            found = {(source[s], target[t]) for s, t in zip(sources, targets, strict=True)}
+            yield found, (max(source, default=-1) + 1, max(target, default=-1) + 1)
+            done = line
+        yield from ((set(), None) for _ in range(done, self.size))
 
-def _places(text: str, starts: list[int], own_tokens: bool) -> list[int]:
-    """Each token's index as it is to be counted. Stored text has single spaces."""
-    return list(range(len(starts))) if own_tokens else [text.count(" ", 0, at) for at in starts]
-
-
-def _corpus(run: Run, name: str | None) -> tuple[str, int]:
-    """The corpus that is meant, and its last line."""
-    both = "SELECT corpus, line FROM pairs UNION ALL SELECT corpus, line FROM rejected_pairs"
-    last = dict(run.sql(f"SELECT corpus, max(line) FROM ({both}) GROUP BY 1 ORDER BY 1").fetchall())
-    if name is None and len(last) == 1:
-        (name,) = last
-    if name is None or name not in last:
-        problem = "several corpora" if name is None else f"no corpus {name!r}"
-        raise InputError(f"{run.folder} has {problem}. Give --corpus {either(last)}.")
-    return name, last[name]
+    def _places(self, text: str, starts: list[int]) -> list[int]:
+        """Each token's index as it is to be counted. Stored text has single spaces."""
+        return [n if self.own_tokens else text.count(" ", 0, at) for n, at in enumerate(starts)]

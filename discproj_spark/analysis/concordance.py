@@ -5,11 +5,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from discproj_spark.analysis.lookup import Headword
-from discproj_spark.analysis.run import Run, literal
-from discproj_spark.analysis.scope import ROWS, Scope
-from discproj_spark.analysis.translations import label
-from discproj_spark.correspondence.status import UNCERTAIN
-from discproj_spark.text.languages import language_name
+from discproj_spark.analysis.occurrences import occurrences
+from discproj_spark.analysis.run import Row, Run, literal
+from discproj_spark.correspondence.status import Status
 from discproj_spark.text.phrase import as_form
 
 Spans = list[dict[str, int]]
@@ -28,18 +26,39 @@ class Occurrence(NamedTuple):
     source_spans: Spans | None
     target_spans: Spans | None
 
-    @property
-    def context(self) -> tuple[str, ...]:
-        """The columns `CONTEXT`."""
-        source = _in_context(self.source_text, self.source_spans)
-        return source + _in_context(self.target_text, self.target_spans)
-
 
 class Concordance(NamedTuple):
     """Some examples, and how many there are in all."""
 
     total: int
     examples: Iterator[Occurrence]
+
+
+def sources(run: Run, side: str) -> list[str]:
+    """The SQL for a side's tagged occurrences and, for a form that has none, what stands in:
+    its raw word links, or else the occurrences that its tagger rejects."""
+    across, forms = "source_connective", "list_concat([target_form, core], extensions)"
+    if side == "source":
+        across, forms = "target_words", "[source_connective]"
+    tagged = f"""
+        SELECT form, pair_id, coalesce(counterpart, other_words) AS counterpart, translation,
+            concat_ws(' ', status, outcome) AS outcome, sense, source_spans, target_spans,
+            if(status = '{Status.NONE}', one_sided, status) AS status
+        FROM {occurrences(run)} WHERE side = '{side}'
+    """
+    linked = f"""
+        SELECT unnest(list_distinct({forms})) AS form, pair_id, {across} AS counterpart,
+            {across} AS translation, '' AS outcome, sense, source_spans, target_spans,
+            if({across} IS NULL, 'no word link', 'word links') AS status
+        FROM projections
+    """
+    rejected = f"""
+        SELECT form, pair_id, NULL::VARCHAR AS counterpart, '(rejected)' AS translation,
+            '' AS outcome, sense, spans AS {side}_spans,
+            NULL AS {"target" if side == "source" else "source"}_spans, 'rejected' AS status
+        FROM {side}_connectives
+    """
+    return [tagged, linked, rejected]
 
 
 def concordance(
@@ -52,41 +71,22 @@ def concordance(
 ) -> Concordance:
     """The occurrences in corpus order, or a fixed pseudo-random `limit` of them.
 
-    They are those that `translations` counts, and `counterpart` and `status` take its labels. For
-    a word that is never tagged, the raw word links stand in, or else its rejected occurrences.
+    They are those that `translations` counts, and `counterpart` and `status` take its labels.
     """
-    own, other, form = word.side, word.other_side, literal(word.form)
-    only = literal(f"{language_name(word.languages(run)[0])} only")
-    tagged = f"""
-        SELECT pair_id, coalesce(counterpart, other_words) AS counterpart,
-            if(o.status = 'no counterpart', {only}, o.status) AS status, sense,
-            spans AS {own}_spans, counterpart_spans AS {other}_spans,
-            {label(run, word)} AS label, concat_ws(' ', o.status, outcome) AS also_called
-        FROM {ROWS} WHERE {Scope(word).where(run)}
-    """
-    across, forms = "source_connective", "[target_form, core] || coalesce(extensions, [])"
-    if own == "source":
-        across, forms = "target_words", "[source_connective]"
-    projected = f"""
-        SELECT pair_id, {across} AS counterpart, sense, source_spans, target_spans,
-            if({across} IS NULL, 'no word link', 'word links') AS status, '' AS label,
-            '' AS also_called
-        FROM projections WHERE list_contains({forms}, {form})
-    """
-    rejected = f"""
-        SELECT pair_id, NULL::VARCHAR AS counterpart, 'rejected' AS status, sense,
-            spans AS {own}_spans, NULL AS {other}_spans, '' AS label, '' AS also_called
-        FROM {own}_connectives WHERE form = {form}
-    """
-    found = next((q for q in (tagged, projected) if run.rows(f"{q} LIMIT 1")), rejected)
-    conditions = ["true"]
-    if counterpart is not None:
-        conditions.append(_has_counterpart(run, found, counterpart))
-    if status is not None:
-        conditions.append(_has_status(status))
-    if sense:
-        conditions.append(f"contains(lower(sense), lower({literal(sense)}))")
-    chosen = f"FROM ({found}) WHERE {' AND '.join(conditions)}"
+    *better, last = (f"({q}) WHERE form = {literal(word.form)}" for q in sources(run, word.side))
+    found = next((each for each in better if run.column(f"SELECT 1 FROM {each} LIMIT 1")), last)
+    chosen = f"FROM {found}"
+    if counterpart is not None:  # Some words in any spelling, or a label with or without brackets.
+        seen = run.column(f"SELECT DISTINCT coalesce(counterpart, '') FROM {found}")
+        if spellings := [each for each in seen if as_form(each) == as_form(counterpart)]:
+            chosen += f" AND counterpart IN ({literal(*spellings)})"
+        else:
+            label = f"({counterpart.strip('() ')})"
+            chosen += f" AND lower(translation) = lower({literal(label)})"
+    named = "concat_ws(' ', status, outcome, if(translation LIKE '(%', translation, NULL))"
+    for column, typed in (named, status), ("sense", sense):
+        if typed:
+            chosen += f" AND contains(lower({column}), lower({literal(typed.strip())}))"
     (total,) = run.column(f"SELECT count(*) {chosen}")
     if limit and limit < total:
         chosen += f" ORDER BY hash(pair_id), source_spans, target_spans LIMIT {limit:d}"
@@ -97,30 +97,14 @@ def concordance(
     return Concordance(total, map(Occurrence._make, result.rows))
 
 
-def _has_counterpart(run: Run, found: str, typed: str) -> str:
-    """A connective, other words, or a label in brackets, with or without them."""
-    seen = run.column(f"SELECT DISTINCT counterpart FROM ({found}) WHERE counterpart IS NOT NULL")
-    spellings = [literal(each) for each in seen if as_form(each) == as_form(typed)]
-    return f"counterpart IN ({', '.join(spellings)})" if spellings else _is_labelled(typed)
-
-
-def _has_status(typed: str) -> str:
-    if typed.strip().startswith("("):
-        return _is_labelled(typed)
-    text = "unresolved" if typed.lower() == UNCERTAIN else typed.lower()
-    named = "concat_ws(' ', status, also_called, if(label LIKE '(%', label, NULL))"
-    return f"contains(lower({named}), {literal(text)})"
-
-
-def _is_labelled(typed: str) -> str:
-    return f"lower(label) = lower({literal('(' + typed.strip('() ') + ')')})"
-
-
-def _in_context(text: str, spans: Spans | None) -> tuple[str, str, str]:
-    """The left context, the connective and the right context. Its later parts get brackets."""
-    left, *rest = cut(text, spans)
-    node, *right = rest or [""]
-    return left, node, "".join(f"[{piece}]" if n % 2 else piece for n, piece in enumerate(right))
+def context(occurrence: Row) -> tuple[str, ...]:
+    """The columns `CONTEXT`. A connective's later parts stand in brackets in its right context."""
+    columns = []
+    for side in "source", "target":
+        left, *rest = cut(occurrence[f"{side}_text"], occurrence[f"{side}_spans"])
+        node, *right = rest or [""]
+        columns += [left, node, "".join(f"[{p}]" if n % 2 else p for n, p in enumerate(right))]
+    return tuple(columns)
 
 
 def cut(text: str, spans: Iterable[Mapping[str, int]] | None) -> list[str]:

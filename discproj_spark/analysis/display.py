@@ -6,10 +6,10 @@ import math
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import lru_cache
-from itertools import count, groupby, islice
+from itertools import chain, count, groupby, islice
 from typing import Any, TextIO
 
 from rich import box
@@ -18,7 +18,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from discproj_spark.analysis.concordance import CONTEXT, Occurrence, Spans, cut
+from discproj_spark.analysis.concordance import CONTEXT, Occurrence, Spans, context, cut
 from discproj_spark.analysis.groups import Key, group_name
 from discproj_spark.analysis.run import Result
 from discproj_spark.analysis.shifts import Shift
@@ -38,21 +38,25 @@ def write_rows(result: Result, format: str) -> None:
     if format == "table":
         _print_table(result)
     elif format == "jsonl":
-        sys.stdout.writelines(_json_lines(result))
+        keys = _distinct(result.columns)
+        for row in result.rows:
+            line = _json(dict(zip(keys, row, strict=True)))
+            print(_CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", line))
     else:
         write_delimited(result, "\t" if format == "tsv" else ",", sys.stdout)
 
 
 def write_delimited(result: Result, separator: str, file: TextIO) -> None:
     """Write a header and the rows, in which a spreadsheet finds no formula."""
-    file.write(_delimited(result.columns, separator))
-    file.writelines(_delimited(row, separator) for row in result.rows)
+    for row in chain([result.columns], result.rows):
+        cells = (str(v) if _is_number(v) else _cell(_as_text(v), separator) for v in row)
+        file.write(separator.join(cells) + "\n")
 
 
 def write_examples(examples: Iterable[Occurrence], lang: str, format: str) -> None:
     """Print a bilingual concordance."""
     if format != "table":
-        rows = (example + example.context for example in examples)
+        rows = (each + context(each._asdict()) for each in examples)
         write_rows(Result([*Occurrence._fields, *CONTEXT], rows), format)
         return
     console = Console()
@@ -72,7 +76,7 @@ def write_shares(shares: Sequence[Share], by: Sequence[str], format: str) -> Non
     """Print how a connective is translated, group by group."""
     if format != "table":
         columns = [*by, "translation", "count", "total", "share", "low", "high"]
-        rows = ((*s.group, *s[1:4], *(round(n, 2) for n in s[4:])) for s in shares)
+        rows = ((*s.group, *map(_rounded, s[1:4]), *(round(n, 2) for n in s[4:])) for s in shares)
         write_rows(Result(columns, rows), format)
         return
     table = _table(["translation", "count", "share", "95% interval", ""], numbers={1, 2, 3})
@@ -92,8 +96,9 @@ def write_shares(shares: Sequence[Share], by: Sequence[str], format: str) -> Non
 
 
 def write_shifts(shifts: Sequence[Shift], by: Sequence[str], format: str) -> None:
-    """Print how many connectives are kept, added and dropped, a row for each."""
-    rows = ((s.direction, s.language, *s.group, *map(_rounded, s[3:])) for s in shifts)
+    """Print how many connectives are kept, added and dropped, in the groups that `by` names."""
+    named = (s for s in shifts if len(s.group) == len(by))
+    rows = ((s.direction, s.language, *s.group, *map(_rounded, s[3:])) for s in named)
     write_rows(Result(["direction", "language", *by, *Shift._fields[3:]], rows), format)
 
 
@@ -157,13 +162,6 @@ def _text(text: str, style: str = "") -> Text:
     return Text(_CONTROL.sub(" ", text), style)
 
 
-def _json_lines(result: Result) -> Iterator[str]:
-    keys = _distinct(result.columns)
-    for row in result.rows:
-        line = _json(dict(zip(keys, row, strict=True)))
-        yield _CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", line) + "\n"
-
-
 def _distinct(names: Sequence[str]) -> list[str]:
     """A name that comes again gets a number, as in `form`, `form_1`."""
     found: list[str] = []
@@ -172,11 +170,6 @@ def _distinct(names: Sequence[str]) -> list[str]:
         free = (each for each in numbered if each not in names and each not in found)
         found.append(next(free) if name in found else name)
     return found
-
-
-def _delimited(row: Sequence[Any], separator: str) -> str:
-    cells = (str(v) if _is_number(v) else _cell(_as_text(v), separator) for v in row)
-    return separator.join(cells) + "\n"
 
 
 @lru_cache(maxsize=1024)

@@ -7,7 +7,7 @@ of its rows times the mean error among those of them that were checked.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import hypot, sqrt
 from typing import NamedTuple
 
@@ -53,23 +53,29 @@ class Estimate:
     high: float
     influence: ByCluster
     """Each cluster's term in the linearised ratio, over the ratio's standard error."""
+    if_all: "Estimate | None" = None
+    """The ratio if all unresolved occurrences counted too, where `high` covers that."""
 
     @property
     def value(self) -> float:
         """The ratio, from 0 to 1."""
         return self.count / self.total if self.total else 0.0
 
+    @property
+    def most(self) -> "Estimate":
+        """The upper end of the range that the unresolved occurrences leave open."""
+        return self.if_all or self
+
     def minus(self, other: "Estimate") -> tuple[float, float, float]:
         """The difference with Newcombe's interval, for groups that may share documents."""
-        correlation = float(self.influence @ other.influence)
 
-        def margin(a: float, b: float) -> float:
-            return sqrt(max(0, a * a + b * b - 2 * correlation * a * b))
+        def lower_limit(first: Estimate, second: Estimate) -> float:
+            a, b = first.value - first.low, second.high - second.value
+            covariance = a * b * float(first.influence @ second.influence)
+            return first.value - second.value - sqrt(max(0, a * a + b * b - 2 * covariance))
 
-        difference = self.value - other.value
-        below = margin(self.value - self.low, other.high - other.value)
-        above = margin(self.high - self.value, other.value - other.low)
-        return difference, difference - below, difference + above
+        low, high = lower_limit(self, other.most), -lower_limit(other, self.most)
+        return self.value - other.value, low, high
 
 
 class Group:
@@ -94,10 +100,7 @@ class Group:
             self._strata[cell.status] += counts
             self._sizes[cell.status, cell.label] += sum(cell.counts)
         self._checks, self._all_checks = checks or {}, all_checks or Counter()
-        own = Counter({check: len(clusters) for check, clusters in self._checks.items()})
-        others = self._all_checks - own
-        checked = self._strata if checks is not None else ()
-        self._weights = {status: _weights(status, own, others) for status in checked}
+        self._weights = {s: self._weighted(s) for s in self._strata if checks is not None}
         self._connectives = sum(self._strata.values()) - self._moved({None})
 
     @property
@@ -106,13 +109,25 @@ class Group:
         truths = (check.truth for weights in self._weights.values() for check in weights)
         return list(dict.fromkeys([*self._labelled, *filter(None, truths)]))
 
-    def share(self, *labels: str) -> Estimate:
-        """The share of the group's true connectives that have one of these labels."""
-        return self._ratio(set(labels), self._connectives, is_share=True)
+    def share(
+        self, *labels: str, unresolved: str | None = None, words: ByCluster | None = None
+    ) -> Estimate:
+        """The share of the group's true connectives with these labels, or their number per word.
 
-    def rate(self, words: ByCluster, *labels: str) -> Estimate:
-        """How many of them there are for each word."""
-        return self._ratio(set(labels), words, is_share=False)
+        The interval also covers the case that all with the label `unresolved` belong to them.
+        """
+        least = self._ratio(set(labels), words)
+        most = self._ratio({*labels, unresolved}, words) if unresolved else least
+        if most.count < least.count + 1e-9:
+            return least
+        return replace(least, high=max(least.high, most.high), if_all=most)
+
+    def _weighted(self, status: str) -> dict[Check, float]:
+        """The checks of a status. A group with few of its own leans on those of the others."""
+        own = Counter({c: len(found) for c, found in self._checks.items() if c.status == status})
+        others = Counter({c: n for c, n in self._all_checks.items() if c.status == status}) - own
+        scale = min(1, _BORROWED / max(1, others.total()))
+        return {check: own[check] + scale * others[check] for check in own + others}
 
     def _moved(self, into: Set[str | None]) -> ByCluster:
         """The correction: how many occurrences the labels gain, less those that they lose."""
@@ -123,15 +138,16 @@ class Group:
                 moved += self._strata[status] * gain / sum(weights.values())
         return moved
 
-    def _ratio(self, labels: Set[str], totals: ByCluster, is_share: bool) -> Estimate:
+    def _ratio(self, labels: Set[str], words: ByCluster | None) -> Estimate:
         """The errors of drawing documents and of drawing rows to check add up in quadrature."""
         counts = self._moved(labels) + sum(self._labelled.get(label, 0) for label in labels)
+        totals = self._connectives if words is None else words
         total = float(totals.sum())
         if total < 1e-9:
             return Estimate(0, 0, 0, 1, np.zeros(CLUSTERS))
         count = min(max(float(counts.sum()), 0), total)
         ratio = count / total
-        below, above, residuals, squares = self._checking(labels, ratio * is_share)
+        below, above, residuals, squares = self._checking(labels, ratio if words is None else 0)
         below, above = below / total**2, above / total**2
         # Errors cluster in documents too. What each check adds alone is in `below` and `above`.
         influence = (counts - counts.sum() / total * totals + residuals) / total
@@ -176,14 +192,6 @@ class Group:
         checks = {check: n for check, n in self._all_checks.items() if check.status == status}
         wrong = sum(n for c, n in checks.items() if (c.truth in labels) != (c.label in labels))
         return wilson(wrong / total, total)[1] if (total := sum(checks.values())) else 1
-
-
-def _weights(status: str, own: Counter[Check], others: Counter[Check]) -> dict[Check, float]:
-    """The checks of a status. A group with few of its own leans on those of the others."""
-    borrowed = {check: times for check, times in others.items() if check.status == status}
-    scale = min(1, _BORROWED / max(1, sum(borrowed.values())))
-    checks = dict.fromkeys([*(check for check in own if check.status == status), *borrowed])
-    return {check: own[check] + scale * others[check] for check in checks}
 
 
 def _effective_size(ratio: float, total: float, variance: float, clusters: int) -> float:

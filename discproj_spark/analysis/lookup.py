@@ -3,65 +3,54 @@
 import logging
 from collections.abc import Iterable
 from difflib import get_close_matches
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from discproj_spark.analysis.run import Run
 from discproj_spark.errors import InputError
 from discproj_spark.text.phrase import as_form
 
-Side = Literal["source", "target"]
-
 log = logging.getLogger(__name__)
 
 
 class Headword(NamedTuple):
-    """A connective of one side of a run."""
+    """A connective of a run's `source` or `target` side."""
 
-    side: Side
+    side: str
+    language: str
     form: str
     spelling: str
 
-    @property
-    def other_side(self) -> Side:
-        """The side of its counterparts."""
-        return "target" if self.side == "source" else "source"
 
-    def languages(self, run: Run) -> tuple[str, str]:
-        """The codes of its language and of the other."""
-        return ("en", run.lang) if self.side == "source" else (run.lang, "en")
-
-    def is_part_of(self, form: str) -> bool:
-        """Whether a longer form holds it as whole words, as "zwar … aber" holds "zwar"."""
-        return form != self.form and f" {self.form} " in f" {form} "
-
-
-def headwords(run: Run, side: Side) -> list[Headword]:
-    """The connectives that a run knows on one side."""
-    known = f"SELECT DISTINCT form, connective FROM {side}_connectives"
-    if side == "target":
-        known += " UNION SELECT form, connective FROM lexicon"
-    query = f"SELECT form, min(connective) FROM ({known}) GROUP BY form ORDER BY form"
-    return [Headword(side, form, spelling) for form, spelling in run.sql(query).fetchall()]
+def headwords(run: Run) -> list[Headword]:
+    """The connectives that a run knows, the English ones first."""
+    query = """
+        SELECT side, if(side = 'source', 'en', $lang), form, min(connective) FROM (
+            SELECT 'source' AS side, form, connective FROM source_connectives
+            UNION SELECT 'target', form, connective FROM target_connectives
+            UNION SELECT 'target', form, connective FROM lexicon
+        ) GROUP BY side, form ORDER BY side, form
+    """
+    return list(map(Headword._make, run.sql(query, lang=run.lang).fetchall()))
 
 
 def look_up(run: Run, typed: str, lang: str | None = None) -> Headword:
     """The connective in any spelling. `lang`, or a prefix as in `de:also`, names its language."""
-    if (prefix := typed.partition(":"))[0] in ("en", run.lang) and prefix[2]:
-        lang, _, typed = prefix
-    codes: dict[Side, str] = {"source": "en", "target": run.lang}
-    sides = [side for side, code in codes.items() if not lang or code == lang.lower()]
-    if not sides:
+    prefix, _, rest = typed.partition(":")
+    if rest and prefix in ("en", run.lang):
+        lang, typed = prefix, rest
+    languages = [code for code in ("en", run.lang) if not lang or code == lang.lower()]
+    if not languages:
         raise InputError(f"--lang {lang}: the languages of {run.folder} are en and {run.lang}.")
-    known, form = [word for side in sides for word in headwords(run, side)], as_form(typed)
+    known, form = [word for word in headwords(run) if word.language in languages], as_form(typed)
     found = [word for word in known if form in (word.form, as_form(word.spelling))]
     query = "SELECT candidate, rule FROM candidate_stats WHERE form = $form AND rule IS NOT NULL"
-    if not found and "target" in sides and (rejected := run.sql(query, form=form).fetchone()):
-        log.info("%s is no entry of the lexicon: the rule %s removed it.", *rejected)
-        return Headword("target", form, rejected[0])
+    if not found and run.lang in languages and (removed := run.sql(query, form=form).fetchone()):
+        log.info("%s is no entry of the lexicon: the rule %s removed it.", *removed)
+        return Headword("target", run.lang, form, removed[0])
     found = found or [word for word in known if _letters(word.form) == _letters(form)]
     if not found:
         spellings = {word.form: word.spelling for word in known}
-        longer = list(filter(Headword("target", form, typed).is_part_of, spellings))
+        longer = [each for each in spellings if is_part(form, each)]
         close = dict.fromkeys([*longer[:4], *get_close_matches(form, spellings, 4, 0.7)])
         near = [spellings[each] for each in close]
         raise InputError(
@@ -72,6 +61,11 @@ def look_up(run: Run, typed: str, lang: str | None = None) -> Headword:
         other = f"write {run.lang}:{typed} or add --lang {run.lang}"
         log.info("Both languages have %r. This is the English; for the other, %s.", typed, other)
     return found[0]
+
+
+def is_part(form: str, longer: str) -> bool:
+    """Whether a longer form holds this one as whole words, as "zwar … aber" holds "zwar"."""
+    return longer != form and f" {form} " in f" {longer} "
 
 
 def either(choices: Iterable[str]) -> str:

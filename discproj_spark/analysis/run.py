@@ -4,6 +4,7 @@ import glob
 import json
 import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ from uuid import uuid4
 
 import duckdb
 
-from discproj_spark.analysis.outcomes import outcomes_query
+from discproj_spark.correspondence.status import KEPT, KEPT_STATUSES, UNCERTAIN, UNRESOLVED, Status
 from discproj_spark.errors import InputError
 from discproj_spark.files.location import Location
 
@@ -21,7 +22,6 @@ _IN_EVERY_RUN = (
     "pairs", "rejected_pairs", "tokens", "alignments", "source_connectives", "projections",
     "candidate_stats", "lexicon", "target_connectives", "correspondences", "scores", "errors",
 )  # fmt: skip
-_BATCH = 2048
 _THREADS = 4  # Each holds a row group, so one a core would not fit the memory of a large driver.
 
 
@@ -47,15 +47,11 @@ class Run:
             }
         )
         self._database.execute("SET python_enable_replacements = false")
-        self.tables = self._attach(self.folder, "main")
+        self.tables: list[str] = []
+        self.attach(self.folder, "main")
 
-    def attach(self, other: "Run", name: str) -> None:
-        """Make a run's tables available to queries, as `name.pairs` and so on."""
-        self._database.execute(f"CREATE SCHEMA {_quoted(name)}")
-        self.tables += [f"{name}.{table}" for table in self._attach(other.folder, name)]
-
-    def _attach(self, folder: Location, schema: str) -> list[str]:
-        """A view for each table that the folder publishes. Returns their names."""
+    def attach(self, folder: Location, schema: str) -> None:
+        """Make a view of each table that a run publishes, as `de.pairs` for the schema `de`."""
         paths = (path.partition("/") for path, _ in (folder / "parquet").files())
         names = [name for name, _, file in paths if file == f"{name}.parquet"]
         if missing := [name for name in _IN_EVERY_RUN if name not in names]:
@@ -63,18 +59,39 @@ class Run:
                 f"{folder} is no finished run: it lacks parquet/{missing[0]}. "
                 "Give the folder that `discproj run` wrote, or let that run finish."
             )
-        self._database.execute(f"USE {_quoted(schema)}")
+        quoted = '"' + schema.replace('"', '""') + '"'
+        self._database.execute(f"CREATE SCHEMA IF NOT EXISTS {quoted}; USE {quoted}")
         for name in names:
             try:
                 self._open(folder / "parquet" / name / f"{name}.parquet").create_view(name)
             except (OSError, ValueError, duckdb.Error) as error:
-                raise InputError(
-                    f"Cannot read the table {name} of {folder}: {_first_line(error)}"
-                ) from None
-        columns = self.stream("FROM correspondences LIMIT 0").columns
-        outcomes = outcomes_query(f"{_quoted(schema)}.correspondences", columns)
-        self._database.execute(f"CREATE VIEW outcomes AS {outcomes}; USE main")
-        return sorted([*names, "outcomes"])
+                cause = str(error).partition("\n")[0]
+                raise InputError(f"Cannot read the table {name} of {folder}: {cause}") from None
+        self._database.execute(f"CREATE VIEW outcomes AS {self._outcomes(quoted)}; USE main")
+        self.tables += sorted(f"{schema}.{n}".removeprefix("main.") for n in [*names, "outcomes"])
+
+    def _outcomes(self, schema: str) -> str:
+        """Each tagged connective, and what became of it. A match makes a row for each side."""
+        rows = f"{schema}.correspondences"
+        if "other_spans" not in self.columns(rows):  # Version 0.1, which had no `unresolved`.
+            rows = f"""(
+                SELECT * REPLACE (if(side = '{UNCERTAIN}', '{UNRESOLVED}', status) AS status),
+                    NULL AS other_spans, NULL::VARCHAR AS counterpart_pair_id FROM {rows}
+            )"""
+        return " UNION ALL ".join(
+            f"""
+            SELECT pair_id, corpus, '{own}' AS side, {own}_connective AS connective,
+                {own}_form AS form, {own}_spans AS spans, {own}_position AS position,
+                {own}_sense AS sense, status,
+                CASE WHEN status IN ({literal(*KEPT_STATUSES)}) THEN '{KEPT}'
+                    WHEN status = '{Status.NONE}' THEN coalesce(shift, side)
+                    ELSE '{UNRESOLVED}' END AS outcome,
+                {other}_connective AS counterpart, other_words,
+                coalesce({other}_spans, other_spans) AS counterpart_spans, counterpart_pair_id
+            FROM {rows} WHERE {own}_is_connective
+            """
+            for own, other in (("source", "target"), ("target", "source"))
+        )
 
     def _open(self, file: Location) -> duckdb.DuckDBPyRelation:
         if file.is_local:  # A folder may be called `run[2]` or `lang=de`.
@@ -99,29 +116,27 @@ class Run:
     def stream(self, query: str, **parameters: Any) -> Result:
         """A query's rows as they come. The next query ends them."""
         cursor = self.sql(query, **parameters)
-        batches = iter(lambda: cursor.fetchmany(_BATCH), [])
-        columns = [column[0] for column in cursor.description]
-        return Result(columns, (row for batch in batches for row in batch))
+        return Result([column[0] for column in cursor.description], iter(cursor.fetchone, None))
 
-    def ask(self, query: str) -> Result:
+    def columns(self, table: str) -> Sequence[str]:
+        """The names of a table's columns, which differ between versions."""
+        return self.stream(f"FROM {table} LIMIT 0").columns
+
+    @contextmanager
+    def ask(self, query: str) -> Iterator[Result]:
         """Someone's own query. It may only read, and what is wrong with it is an `InputError`."""
-
-        def checked(rows: Iterator[Sequence[Any]]) -> Iterator[Sequence[Any]]:
-            try:
-                yield from rows
-            except duckdb.Error as error:
-                raise self._bad_query(error) from None
-
         try:
             if not self._only_reads(query):
                 raise InputError(
                     "Give one query that reads, such as SELECT, DESCRIBE or PIVOT. "
                     "To save its result, send the output to a file with >."
                 )
-            columns, rows = self.stream(query)
+            yield self.stream(query)
         except duckdb.Error as error:
-            raise self._bad_query(error) from None
-        return Result(columns, checked(rows))
+            message = str(error).strip()
+            if "Catalog Error: Table with name" in message:
+                message = f"{message.splitlines()[0]} The tables are {', '.join(self.tables)}."
+            raise InputError(message) from None
 
     def _only_reads(self, query: str) -> bool:
         kinds = [statement.type for statement in self._database.extract_statements(query)]
@@ -132,11 +147,6 @@ class Run:
         except duckdb.ParserException:
             return False
         return True
-
-    def _bad_query(self, error: duckdb.Error) -> InputError:
-        if isinstance(error, duckdb.CatalogException) and "Table with name" in str(error):
-            return InputError(f"{_first_line(error)} The tables are {', '.join(self.tables)}.")
-        return InputError(str(error).strip())
 
     @cached_property
     def description(self) -> dict[str, Any]:
@@ -152,14 +162,9 @@ class Run:
         """The target language's code."""
         return self.description["settings"]["lang"]
 
-    @cached_property
-    def is_matched(self) -> bool:
-        """Whether the target side was tagged, so that `correspondences` has rows."""
-        return bool(self.column("SELECT 1 FROM correspondences LIMIT 1"))
-
     def require_matched(self) -> None:
         """Refuse to count connectives' counterparts in a run that has none."""
-        if not self.is_matched:
+        if not self.column("SELECT 1 FROM correspondences LIMIT 1"):
             raise InputError(
                 f"The target side of {self.folder} is not tagged, and raw word links would "
                 "mislead. Run it again with --set tag_target=true, and enough text to train a "
@@ -167,14 +172,6 @@ class Run:
             )
 
 
-def literal(text: str) -> str:
-    """The text as an SQL string."""
-    return "'" + text.replace("'", "''") + "'"
-
-
-def _first_line(error: Exception) -> str:
-    return str(error).partition("\n")[0]
-
-
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
+def literal(*texts: str) -> str:
+    """The text as an SQL string, or several with commas between them."""
+    return ", ".join("'" + text.replace("'", "''") + "'" for text in texts)

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import sys
 from collections import Counter
 from collections.abc import Mapping
 from heapq import nsmallest
@@ -9,10 +10,11 @@ from math import ceil, sqrt
 from pathlib import Path
 
 from discproj_spark.analysis.checked import VERDICTS
-from discproj_spark.analysis.concordance import CONTEXT, Occurrence
+from discproj_spark.analysis.concordance import CONTEXT, context
+from discproj_spark.analysis.display import write_delimited
 from discproj_spark.analysis.estimation import Z
-from discproj_spark.analysis.run import Result, Row, Run
-from discproj_spark.analysis.scope import ROWS, Scope, direction, language, row_id
+from discproj_spark.analysis.occurrences import Scope, occurrences
+from discproj_spark.analysis.run import Result, Run
 from discproj_spark.errors import InputError
 from discproj_spark.formats.spreadsheet import NOT_IN_XML
 from discproj_spark.resources import resource
@@ -58,13 +60,13 @@ def sample(
     A `margin`, in points either way of the share without a counterpart, takes the place of `rows`.
     """
     run.require_matched()
-    chosen = f"{ROWS} WHERE {scope.where(run)}"
+    chosen = f"(FROM {occurrences(run)} WHERE {scope.where})"
     query = f"SELECT side, status, count(*) FROM {chosen} GROUP BY ALL ORDER BY ALL"
     sizes = {(side, status): size for side, status, size in run.sql(query).fetchall()}
     if not sizes:
         raise InputError(f"{run.folder} has no tagged connective among '{scope}'.")
     # The margin at one row, by Neyman's formula. Each side of each direction is an estimate.
-    (ways,) = run.column(f"SELECT count(DISTINCT {direction(run)}) FROM {chosen}")
+    (ways,) = run.column(f"SELECT count(DISTINCT direction) FROM {chosen}")
     spread = 100 * Z * sum(_weights(sizes).values()) * sqrt(ways / len({side for side, _ in sizes}))
     rows = min(ceil((spread / margin) ** 2) if margin else rows, sum(sizes.values()))
     if rows > MAX_ROWS:
@@ -81,12 +83,10 @@ def sample(
     )
     drawn = run.rows(f"""
         WITH drawn AS (
-            SELECT o.*, line, document, source_text, target_text, {row_id(run)} AS id,
-                {language(run)} AS language,
-                hash(hash({seed:d}, pair_id, side, spans[1].start)) AS lot
+            SELECT *, hash(hash({seed:d}, pair_id, side, spans[1].start)) AS lot
             FROM (VALUES {strata}) strata(side, status, wanted, bound)
-                JOIN ({ROWS}) USING (side, status)
-            WHERE {scope.where(run)} AND lot <= bound::DOUBLE * pow(2, 64)
+                JOIN {chosen} USING (side, status)
+            WHERE lot <= bound::DOUBLE * pow(2, 64)
             QUALIFY row_number() OVER (PARTITION BY side, status ORDER BY lot) <= wanted
         )
         SELECT d.*, b.source_text AS source_previous, b.target_text AS target_previous,
@@ -98,18 +98,32 @@ def sample(
             (d.corpus, d.document, d.line + 1)
         ORDER BY md5(lot::VARCHAR)
     """)
-    return Result(COLUMNS, (_cells(row, str(scope)) for row in drawn))
+    for row in drawn:
+        row |= {"counterpart": row["counterpart"] or row["other_words"], "drawn_from": str(scope)}
+        row |= zip(CONTEXT, context(row), strict=True)
+    return Result(COLUMNS, (list(map(row.get, COLUMNS)) for row in drawn))
 
 
-def _cells(row: Row, drawn_from: str) -> list[str | None]:
-    other = "target" if row["side"] == "source" else "source"
-    row |= {f"{row['side']}_spans": row["spans"], f"{other}_spans": row["counterpart_spans"]}
-    row |= {"counterpart": row["counterpart"] or row["other_words"], "drawn_from": drawn_from}
-    row |= zip(CONTEXT, Occurrence._make(map(row.get, Occurrence._fields)).context, strict=True)
-    return list(map(row.get, COLUMNS))
+def save(drawn: Result, file: Path | None) -> None:
+    """Write a new file, or print CSV. Without a byte order mark, Excel would misread UTF-8."""
+    if not file:
+        sys.stdout.write("\ufeff")
+        write_delimited(drawn, ",", sys.stdout)
+        return
+    try:
+        match file.suffix.lower():
+            case ".csv" | ".tsv" as suffix:
+                with file.open("x", encoding="utf-8-sig") as opened:
+                    write_delimited(drawn, "\t" if suffix == ".tsv" else ",", opened)
+            case ".xlsx":
+                _write_workbook(drawn, file)
+            case _:
+                raise InputError(f"--output {file}: name a .csv, .tsv or .xlsx file.")
+    except (FileExistsError, FileNotFoundError, PermissionError) as error:
+        raise InputError(f"Cannot write {file}: {error.strerror}. Name a new file.") from None
 
 
-def write_workbook(drawn: Result, file: Path) -> None:
+def _write_workbook(drawn: Result, file: Path) -> None:
     """The sample as an Excel workbook. Every cell is text, and the verdicts can be picked."""
     from xlsxwriter import Workbook
 
@@ -124,6 +138,6 @@ def write_workbook(drawn: Result, file: Path) -> None:
             for number, cell in enumerate(cells):
                 if cell:
                     sheet.write_string(line, number, NOT_IN_XML.sub("", cell))
-        verdict, choices = COLUMNS.index("verdict"), list(map(str, VERDICTS))
+        verdict, choices = COLUMNS.index("verdict"), list(VERDICTS)
         sheet.data_validation(1, verdict, line, verdict, {"validate": "list", "source": choices})
         sheet.freeze_panes(1, 0)

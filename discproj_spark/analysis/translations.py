@@ -3,19 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from discproj_spark.analysis import estimation, groups
-from discproj_spark.analysis.checked import Checked, Finding, Reading
+from discproj_spark.analysis.checked import Checked, Reading
 from discproj_spark.analysis.estimation import Group
-from discproj_spark.analysis.groups import Key
-from discproj_spark.analysis.lookup import Headword, headwords
-from discproj_spark.analysis.run import Row, Run, literal
-from discproj_spark.analysis.scope import Scope
-from discproj_spark.correspondence.status import KEPT, UNRESOLVED, Status, shift
-from discproj_spark.text.languages import language_name
+from discproj_spark.analysis.groups import Key, column, tally
+from discproj_spark.analysis.lookup import Headword, headwords, is_part
+from discproj_spark.analysis.occurrences import OTHER_WORDING, Scope
+from discproj_spark.analysis.run import Run, literal
+from discproj_spark.correspondence.status import ALONE, KEPT, UNRESOLVED
+from discproj_spark.errors import InputError
 from discproj_spark.text.phrase import as_form
-
-_OTHER_WORDING = f"({Status.OTHER_WORDING})"
-_UNRESOLVED = f"({UNRESOLVED})"
 
 
 class Share(NamedTuple):
@@ -32,12 +28,6 @@ class Share(NamedTuple):
     high: float
 
 
-def wilson(times: int, total: int) -> tuple[float, float]:
-    """Wilson's 95% interval of a share of independent occurrences, from 0 to 100."""
-    low, high = estimation.wilson(times / total, total)
-    return 100 * low, 100 * high
-
-
 def translations(
     run: Run,
     word: Headword,
@@ -49,42 +39,44 @@ def translations(
 
     Connectives after a group's `top` ones are pooled.
     """
-    scope, readings = checked.about(word) if checked else (Scope(word), [])
-    across = {w.form: w.spelling for w in headwords(run, word.other_side)} if checked else {}
-
-    def truth(reading: Reading, row: Row) -> str | None:
-        if reading.finding is Finding.NO_CONNECTIVE:
-            return None
-        if reading.finding is Finding.ALONE:
-            return _alone(run, word, row["original_language"])
-        if reading.correction:
-            return across.get(as_form(reading.correction), _OTHER_WORDING)
-        return row["label"] if row["outcome"] == KEPT else _OTHER_WORDING
-
-    keys = [groups.column(run, name) for name in by]
-    found = groups.tally(run, keys, label(run, word), scope.where(run), readings, truth)
-    return [share for key, group in found.items() for share in _shares(key[1:], group, top)]
+    where = (checked.drawn_from if checked else Scope())._replace(word=word).where
+    truths = _true_translations(run, word, checked) if checked else None
+    groups = tally(run, [column(run, name) for name in by], "translation", where, truths)
+    return [share for key, group in groups.items() for share in _shares(key[1:], group, top)]
 
 
-def label(run: Run, word: Headword) -> str:
-    """The SQL for an occurrence's translation as it is printed, over `outcomes o` and `pairs p`."""
-    english, other, neither = (literal(_alone(run, word, code)) for code in ("en", run.lang, None))
-    return f"""
-        CASE WHEN o.outcome = '{KEPT}' THEN coalesce(o.counterpart, '{_OTHER_WORDING}')
-            WHEN o.outcome = '{UNRESOLVED}' THEN '{_UNRESOLVED}'
-            WHEN p.original_language = 'en' THEN {english}
-            WHEN p.original_language = {literal(run.lang)} THEN {other} ELSE {neither} END
-    """
+def _true_translations(run: Run, word: Headword, checked: Checked) -> dict[str, str | None]:
+    """By `id`, for the occurrences of this word that were read."""
+    across = {each.form: each.spelling for each in headwords(run) if each.side != word.side}
 
+    def translation(reading: Reading) -> str | None:
+        row, truth, correction = reading
+        if truth != KEPT:
+            return row["alone_label"] if truth == ALONE else None
+        if correction:
+            return across.get(as_form(correction), OTHER_WORDING)
+        return row["translation"] if row["claim"] == KEPT else OTHER_WORDING
 
-def _alone(run: Run, word: Headword, original: str | None) -> str:
-    own, other = word.languages(run)
-    parts = f"{language_name(own)} only", shift(own, other, original)
-    return f"({': '.join(filter(None, parts))})"
+    truths = {
+        id: translation(each)
+        for id, each in checked.readings.items()
+        if (each.occurrence["language"], each.occurrence["form"]) == (word.language, word.form)
+    }
+    if not truths:
+        raise InputError(
+            f"{checked.file} has no verdict on {word.spelling!r}. "
+            f"Draw a sample of it: discproj sample RUN {word.spelling!r}"
+        )
+    return truths
 
 
 def _shares(key: Key, group: Group, top: int | None) -> Iterator[Share]:
-    found = {name: share for name in group.labels if (share := group.share(name)).count > 1e-9}
+    found = {}
+    for name in group.labels:
+        is_alone = name.startswith("(") and " only" in name
+        estimate = group.share(name, unresolved=f"({UNRESOLVED})" if is_alone else None)
+        if estimate.count > 1e-9:
+            found[name] = estimate
     order = sorted(found, key=lambda name: (name.startswith("("), -found[name].count, name))
     connectives = [name for name in order if not name.startswith("(")]
     if top and len(rare := connectives[top:]) > 1:
@@ -92,11 +84,8 @@ def _shares(key: Key, group: Group, top: int | None) -> Iterator[Share]:
         found[pooled] = group.share(*rare)
     for name in order:
         each = found[name]
-        is_open = _UNRESOLVED in found and name.startswith("(") and " only" in name
-        high = group.share(name, _UNRESOLVED).high if is_open else each.high
-        counts = round(each.count, 1), round(each.total, 1)
-        times, total = (int(n) if n == int(n) else n for n in counts)
-        yield Share(key, name, times, total, 100 * each.value, 100 * each.low, 100 * high)
+        shares = (100 * n for n in (each.value, each.low, each.high))
+        yield Share(key, name, round(each.count, 1), round(each.total, 1), *shares)
 
 
 def not_counted(run: Run, word: Headword) -> str:
@@ -109,7 +98,7 @@ def not_counted(run: Run, word: Headword) -> str:
     parts = [
         f"{accepted:,} in {spelling!r}"
         for form, spelling, accepted, _ in rows
-        if accepted and word.is_part_of(form)
+        if accepted and is_part(word.form, form)
     ]
     if rejected := sum(seen - accepted for form, _, accepted, seen in rows if form == word.form):
         parts.insert(0, f"{rejected:,} that the tagger takes for no connective")

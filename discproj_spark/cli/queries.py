@@ -3,9 +3,8 @@
 import io
 import logging
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
@@ -26,20 +25,8 @@ _CORRECTED = "Corrected by the verdicts, with the stratified difference estimato
 
 log = logging.getLogger(__name__)
 
-
-class Format(StrEnum):
-    TABLE = "table"
-    TSV = "tsv"
-    CSV = "csv"
-    JSONL = "jsonl"
-
-
-class Heuristic(StrEnum):
-    GROW_DIAG_FINAL = "grow-diag-final"
-    INTERSECTION = "intersection"
-    POSTERIOR = "posterior"
-
-
+Format = Literal["table", "tsv", "csv", "jsonl"]
+Heuristic = Literal["grow-diag-final", "intersection", "posterior"]
 Folder = Annotated[str, Argument(metavar="RUN", help="A finished run's folder.")]
 Words = Annotated[
     list[str], Argument(metavar="CONNECTIVE", help="Of either language, such as zwar ... aber.")
@@ -92,7 +79,7 @@ def examples(
 
     run, format = _open(folder), _settle(format)
     word = lookup.look_up(run, " ".join(connective), lang)
-    if limit is None and format == Format.TABLE:
+    if limit is None and format == "table":
         limit = _SCREEN_EXAMPLES
     found = concordance.concordance(run, word, limit, counterpart, status, sense)
     display.write_examples(found.examples, run.lang, format)
@@ -119,7 +106,7 @@ def translations(
     from discproj_spark.analysis import display, lookup, plots, translations
 
     format = _settle(format)
-    if top is None and format == Format.TABLE:
+    if top is None and format == "table":
         top = _SCREEN_TRANSLATIONS
     shares, notes = [], []
     for name, run, verdicts in _runs(folder, further, checked):
@@ -154,26 +141,25 @@ def shifts(
     format: Layout = None,
 ) -> None:
     """Count the connectives that are added and dropped, with 95% intervals."""
-    from discproj_spark.analysis import display, plots, scope, shifts
+    from discproj_spark.analysis import display, occurrences, plots, shifts
 
     runs, format, by = _runs(folder, further, checked), _settle(format), by or []
-    forms = scope.left_out([run for _, run, _ in runs], without or [])
-    if direction is None and (against or checked or format != Format.TABLE):
+    forms = occurrences.left_out([run for _, run, _ in runs], without or [])
+    if direction is None and (against or checked or format != "table"):
         direction = "all"
     rows: list[shifts.Shift] = []
-    shown: list[shifts.Shift] = []
     for name, run, verdicts in runs:
-        chosen = scope.Scope(directions=scope.directions(run, direction), without=forms)
-        found = senses = shifts.shifts(run, by, verdicts, against, chosen)
-        if not by and not against and (plot or format == Format.TABLE):
-            senses = found + shifts.shifts(run, ["sense1"], verdicts, None, chosen)
-        named = [s._replace(group=(name, *s.group)) if further else s for s in senses]
-        rows, shown = rows + named[: len(found)], shown + named
-        if format == Format.TABLE:
-            display.print_shifts(named)
+        scope = occurrences.Scope(None, occurrences.directions(run, direction), without=forms)
+        found = shifts.shifts(run, by, verdicts, against, scope)
+        if not by and not against and (plot or format == "table"):
+            found += shifts.shifts(run, ["sense1"], verdicts, None, scope)
+        found = [s._replace(group=(name, *s.group)) for s in found] if further else found
+        if format == "table":
+            display.print_shifts(found)
+        rows += found
     if plot:
-        plots.save(plots.plot_shifts(shown), plot)
-    if format != Format.TABLE:
+        plots.save(plots.plot_shifts(rows), plot)
+    if format != "table":
         display.write_shifts(rows, ["run", *by] if further else by, format)
     if all(each.direction == "unknown" for each in rows):
         log.info(
@@ -204,28 +190,14 @@ def sample(
     ] = None,
 ) -> None:
     """Draw a stratified random sample of connectives, as CSV to check in a spreadsheet."""
-    from discproj_spark.analysis import display, lookup, sampling, scope
+    from discproj_spark.analysis import lookup, occurrences, sampling
 
-    run, suffix = _open(folder), output.suffix.lower() if output else ".csv"
-    if suffix not in (".csv", ".tsv", ".xlsx"):
-        raise InputError(f"--output {output}: name a .csv, .tsv or .xlsx file.")
+    run = _open(folder)
     word = lookup.look_up(run, " ".join(connective), lang) if connective else None
-    ways = scope.directions(run, direction) if direction or not word else ()
-    chosen = scope.Scope(word, ways, sense, scope.left_out([run], without or []))
-    drawn = sampling.sample(run, chosen, rows, seed, margin)
-    # Without the byte order mark, Excel takes UTF-8 for a code page.
-    try:
-        if not output:
-            _settle(Format.CSV)
-            sys.stdout.write("\ufeff")
-            display.write_delimited(drawn, ",", sys.stdout)
-        elif suffix == ".xlsx":
-            sampling.write_workbook(drawn, output)
-        else:
-            with output.open("x", encoding="utf-8-sig") as file:
-                display.write_delimited(drawn, "\t" if suffix == ".tsv" else ",", file)
-    except (FileExistsError, FileNotFoundError, PermissionError) as error:
-        raise InputError(f"Cannot write {output}: {error.strerror}. Name a new file.") from None
+    ways = occurrences.directions(run, direction) if direction or not word else ()
+    scope = occurrences.Scope(word, ways, sense, occurrences.left_out([run], without or []))
+    _settle("csv")
+    sampling.save(sampling.sample(run, scope, rows, seed, margin), output)
     log.info(
         "In `verdict`, write `right` if the row's status holds. Otherwise write `kept` (the other "
         "side has words for the connective), `alone` (it has none) or `no connective`. "
@@ -244,8 +216,9 @@ def sql(
 
     run = _open(folder)
     for name, each, _ in _runs(folder, further, None) if further else ():
-        run.attach(each, name)
-    write_rows(run.ask(query), _settle(format))
+        run.attach(each.folder, name)
+    with run.ask(query) as result:
+        write_rows(result, _settle(format))
 
 
 def links(
@@ -266,23 +239,14 @@ def links(
 ) -> None:
     """Print word links in Pharaoh format, English first and from 0, or score them."""
     from discproj_spark.analysis import alignments, display
-    from discproj_spark.analysis.run import Result
-    from discproj_spark.formats.parallel.word_links import pharaoh
 
     if not gold and (first or swap):
         raise InputError("--first and --swap describe the gold. Name it with --gold.")
-    run = _open(folder)
-    heuristics = [heuristic] if heuristic else Heuristic
-    chosen = [alignments.Selection(corpus, each, threshold, own_tokens) for each in heuristics]
+    found = alignments.WordLinks(_open(folder), corpus, threshold, own_tokens)
     if gold:
-        rows = [
-            (s.heuristic, round(alignments.score(run, s, gold, first, swap), 2)) for s in chosen
-        ]
-        display.write_rows(Result(["heuristic", "aer"], iter(rows)), _settle(None))
+        display.write_rows(found.error_rates(heuristic, gold, first, swap), _settle(None))
     else:
-        sys.stdout.writelines(
-            f"{pharaoh(found)}\n" for found, _ in alignments.lines(run, chosen[0])
-        )
+        sys.stdout.writelines(found.as_pharaoh(heuristic or "grow-diag-final"))
 
 
 def _open(folder: str) -> "Run":
@@ -309,9 +273,9 @@ def _runs(
 
 def _settle(format: Format | None) -> Format:
     """The format to print in. Those that programs read are UTF-8 whatever the locale."""
-    format = format or (Format.TABLE if sys.stdout.isatty() else Format.TSV)
+    format = format or ("table" if sys.stdout.isatty() else "tsv")
     if isinstance(sys.stdout, io.TextIOWrapper):
-        encoding = None if format == Format.TABLE else "utf-8"
+        encoding = None if format == "table" else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="replace")
     return format
 

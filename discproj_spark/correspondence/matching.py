@@ -1,6 +1,5 @@
 """Matching the connectives of each sentence pair with each other, a batch at a time."""
 
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,12 +9,9 @@ from discproj_spark.correspondence.settings import MatchSettings
 from discproj_spark.correspondence.status import Status
 from discproj_spark.correspondence.unmatched import judge_unmatched
 from discproj_spark.correspondence.view import View
-from discproj_spark.projection.aligned import CONFIDENT, Aligned, join
-from discproj_spark.text.ragged import Bools, Floats, Ints, Ragged, Strings
-from discproj_spark.text.senses import at_level
+from discproj_spark.projection.aligned import CONFIDENT, join
+from discproj_spark.text.ragged import Bools, Ints, Ragged, Strings
 
-_SURE = 0.5
-"""A link with this posterior needs little support from the rest of the corpus."""
 _CERTAIN = 0.75
 """Two connectives with this probability can be matched though the corpus does not tie them."""
 _PLAUSIBLE = 0.2
@@ -35,7 +31,7 @@ class Counterparts(NamedTuple):
 
 def correspond(source: View, target: View, settings: MatchSettings) -> list[Counterparts]:
     """Match the connectives, then look for other wording. Gives the source's, then the target's."""
-    suspect = np.minimum(*map(_linked_share, (source.side, target.side))) < settings.min_linked
+    suspect = np.minimum(source.linked_shares, target.linked_shares) < settings.min_linked
     english, other, is_linked = _matches(source, target, suspect, settings)
     found = []
     for view, matched, across in (source, english, other), (target, other, english):
@@ -51,13 +47,6 @@ def correspond(source: View, target: View, settings: MatchSettings) -> list[Coun
     return found
 
 
-def _linked_share(side: Aligned) -> Floats:
-    """The share of each source sentence's words that have a confident link."""
-    owners, size = side.source.words.owners, len(side.source)
-    linked = np.bincount(owners, side.strength >= CONFIDENT, size)
-    return linked / np.maximum(np.bincount(owners, side.is_word, size), 1)
-
-
 def _matches(
     source: View, target: View, suspect: Bools, settings: MatchSettings
 ) -> tuple[Ints, Ints, Bools]:
@@ -65,7 +54,7 @@ def _matches(
     english, other = source.side, target.side
     s, t = join(english.rows, other.rows)
     tagged = english.candidates.accepted[s], other.candidates.accepted[t]
-    usable = (tagged[0] | tagged[1]) & _is_usable(english)[s] & _is_usable(other)[t]
+    usable = (tagged[0] | tagged[1]) & source.is_usable[s] & target.is_usable[t]
     s, t, both = s[usable], t[usable], (tagged[0] & tagged[1])[usable]
 
     forward, backward = source.ties_to(s, t), target.ties_to(t, s)
@@ -77,9 +66,9 @@ def _matches(
     is_near = is_beside | (gaps > 0) | (posterior > 0)
     probabilities = english.candidates.probabilities[s], other.candidates.probabilities[t]
     lower, higher = np.sort(probabilities, axis=0)
-    classes = _classes(english)[s]
-    agree = (classes == _classes(other)[t]) & (classes != "")
-    is_free = _is_free(english)[s] & _is_free(other)[t] & ~suspect[english.rows[s]]
+    classes = source.classes[s]
+    agree = (classes == target.classes[t]) & (classes != "")
+    is_free = source.is_free[s] & target.is_free[t] & ~suspect[english.rows[s]]
     is_known, is_usual = association >= settings.min_association, association >= USUAL
     is_linked = (posterior >= CONFIDENT) & (is_known | both)
     is_plausible = (gaps > 0) | (lower >= _PLAUSIBLE) & (far == 0)
@@ -99,19 +88,3 @@ def _matches(
             sources.add(s[option])
             targets.add(t[option])
     return s[taken], t[taken], is_linked[taken]
-
-
-def _classes(side: Aligned) -> Strings:
-    class_of = cache(lambda sense: at_level(sense or "", 1))
-    return np.fromiter(map(class_of, side.candidates.senses), object)
-
-
-def _is_usable(side: Aligned) -> Bools:
-    """A rejected candidate that overlaps a connective is no counterpart in its own right."""
-    accepted = side.candidates.accepted
-    return accepted | (side.candidates.tokens.count(side.covered(accepted)) == 0)
-
-
-def _is_free(side: Aligned) -> Bools:
-    """A rejected candidate that surely translates some other word has another use here."""
-    return side.candidates.accepted | (side.candidates.tokens.count(side.strength >= _SURE) == 0)

@@ -1,4 +1,4 @@
-"""The statuses of `correspondences`, and the one definition of kept, added and dropped."""
+"""The statuses of `correspondences`, and the outcomes that they stand for."""
 
 from enum import StrEnum
 
@@ -16,15 +16,12 @@ class Status(StrEnum):
     SUSPECT = "suspect pair"
 
 
-KEPT, DROPPED, ADDED, UNRESOLVED = "kept", "dropped", "added", Status.UNRESOLVED.value
+KEPT, ALONE, UNRESOLVED = "kept", "alone", Status.UNRESOLVED.value
+DROPPED, ADDED = "dropped", "added"
+"""What the translator did to a connective that is alone, where one side is the original."""
 KEPT_STATUSES = (Status.LINKED, Status.KNOWN, Status.OTHER_WORDING)
 UNCERTAIN = "uncertain"
 """The `side` of an unresolved row."""
-
-
-def shift(alone_in: str, missing_in: str, original: str | None) -> str | None:
-    """What the translator did, by language codes. Unknown unless one side is the original."""
-    return {alone_in: DROPPED, missing_in: ADDED}.get(original or "")
 
 
 def side_and_shift(
@@ -32,7 +29,7 @@ def side_and_shift(
 ) -> tuple[str | None, str | None]:
     """The columns `side` and `shift` of a connective in the language `own`."""
     if status == Status.NONE:
-        return f"{language_name(own)} only", shift(own, other, original)
+        return f"{language_name(own)} only", {own: DROPPED, other: ADDED}.get(original or "")
     if status == Status.UNRESOLVED:
         return UNCERTAIN, None
     return (None if status == Status.SUSPECT else "both"), None

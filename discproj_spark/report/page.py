@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Iterable
-from functools import cache
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from discproj_spark.analysis.run import Row, Run
+from discproj_spark.analysis.run import Run
 from discproj_spark.files.location import Location
 from discproj_spark.formats.lexicons.cells import COLUMNS
 from discproj_spark.lexicon.reasons import REASONS
@@ -18,6 +18,13 @@ from discproj_spark.text.languages import language_name
 from discproj_spark.text.senses import SENSES
 
 _MEMORY = "1GB"
+_SIDES = "source", "target"
+_CORPORA = "SELECT corpus, count(*) AS pairs FROM pairs GROUP BY corpus ORDER BY corpus"
+_LEFT_OUT = """
+    SELECT reason, count(*) AS lines, min({'corpus': corpus, 'line': line}) AS first
+    FROM rejected_pairs GROUP BY reason ORDER BY lines DESC, reason
+"""
+_REPEATS = "SELECT count(*) - count(DISTINCT hash(source_text, target_text)) FROM pairs"
 
 
 def render_report(
@@ -30,45 +37,39 @@ def render_report(
     tables, settings = Run(run, _MEMORY), description["settings"]
     tables.description = description  # `run.json` is written after the report.
     lang, systems = settings["lang"], scores.systems(tables)
-    english, target = (translations.usages(tables, side) for side in ("source", "target"))
+    usages = {side: translations.usages(tables, side) for side in _SIDES}
     entries = list(map(Entry.from_row, tables.rows("FROM lexicon ORDER BY aligned DESC, form")))
     rows = [*entries, *map(Entry.from_row, suggestions)]
-    data = lexicon.listing(tables, lang, rows, list(english)) | {
+    data = lexicon.listing(tables, rows, list(usages["source"])) | {
         "lang": lang,
         "language": language_name(lang),
-        "usages": [
-            (f"{side} {form}", vars(usage))
-            for side, usages in [("source", english), ("target", target)]
-            for form, usage in usages.items()
-        ],
+        "usages": [(f"{s} {form}", u._asdict()) for s in _SIDES for form, u in usages[s].items()],
         "ownColumnsFrom": len(COLUMNS),
         "classes": list(CLASSES),
         "senses": SENSES,
         "rules": REASONS,
     }
-    page = _environment().get_template("report.html")
-    return page.render(
+    (by_key,) = pd.json_normalize(settings).to_dict("records")  # As `--set` names them.
+    return _template().render(
         description,
         language=data["language"],
-        corpora=_corpora(tables),
-        left_out=_left_out(tables),
-        repeats=_repeats(tables),
+        corpora=tables.rows(_CORPORA),
+        left_out=tables.rows(_LEFT_OUT),
+        repeats=tables.column(_REPEATS)[0],
         data=data,
         entries=entries,
         rules=lexicon.rules(tables),
         systems=systems,
         recommended=scores.recommended(systems),
         dice=plots.dice_plot(tables, settings["induction"]["paper"]),
-        matrix=translations.matrix(list(english.values())),
+        matrix=translations.matrix(list(usages["source"].values())),
         outcomes=translations.outcomes(tables),
-        alone=[translations.alone(tables, side) for side in ("source", "target")],
-        is_matched=tables.is_matched,
-        flat_settings=_flattened(settings),
+        alone={side: translations.alone(tables, side) for side in _SIDES if usages[side]},
+        flat_settings={key: json.dumps(v, ensure_ascii=False) for key, v in by_key.items()},
     )
 
 
-@cache
-def _environment() -> Environment:
+def _template() -> Template:
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -83,38 +84,10 @@ def _environment() -> Environment:
         "duration": _duration,
     }
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    return environment
-
-
-def _corpora(run: Run) -> list[Row]:
-    return run.rows("SELECT corpus, count(*) AS pairs FROM pairs GROUP BY corpus ORDER BY corpus")
-
-
-def _repeats(run: Run) -> int:
-    """The pairs that have the same two texts as an earlier one. Hashes keep the memory small."""
-    query = "SELECT count(*) - count(DISTINCT hash(source_text, target_text)) FROM pairs"
-    return run.column(query)[0]
-
-
-def _left_out(run: Run) -> list[Row]:
-    return run.rows("""
-        SELECT reason, count(*) AS lines, min({'corpus': corpus, 'line': line}) AS first
-        FROM rejected_pairs GROUP BY reason ORDER BY lines DESC, reason
-    """)
+    return environment.get_template("report.html")
 
 
 def _duration(seconds: float) -> str:
     if seconds < 120:
         return f"{seconds:.1f} s"
     return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.1f} h"
-
-
-def _flattened(settings: dict[str, Any], prefix: str = "") -> dict[str, str]:
-    """Each setting under the key that `--set` takes."""
-    flat: dict[str, str] = {}
-    for key, value in settings.items():
-        if isinstance(value, dict):
-            flat |= _flattened(value, f"{prefix}{key}.")
-        else:
-            flat[prefix + key] = json.dumps(value, ensure_ascii=False)
-    return flat

@@ -27,19 +27,15 @@ def recommended(scored: list[Row]) -> Row | None:
 
 
 def _errors(run: Run, system: str) -> dict[str, list[Row]]:
-    rows = run.rows(
-        """
+    query = f"""
         SELECT kind, lower(connective) AS word, count(*) AS times,
             sum(count(*)) OVER (PARTITION BY kind) AS of_kind,
-            list(errors ORDER BY document, spans)[:$contexts] AS contexts
+            list(errors ORDER BY document, spans)[:{_CONTEXTS}] AS contexts
         FROM errors WHERE system = $system GROUP BY kind, word
-        QUALIFY row_number() OVER (PARTITION BY kind ORDER BY times DESC, word) <= $commonest
+        QUALIFY row_number() OVER (PARTITION BY kind ORDER BY times DESC, word) <= {_COMMONEST}
         ORDER BY times DESC, word
-        """,
-        system=system,
-        contexts=_CONTEXTS,
-        commonest=_COMMONEST,
-    )
+    """
+    rows = run.rows(query, system=system)
     for error in (error for row in rows for error in row["contexts"]):
         error["pieces"] = excerpt(error["context"], error["context_spans"], _REACH)
     return {title: [row for row in rows if row["kind"] == kind] for kind, title in _KINDS.items()}

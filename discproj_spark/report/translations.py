@@ -1,66 +1,48 @@
 """Which connective translates which, counted as `discproj translations` counts it."""
 
-from collections import defaultdict
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from discproj_spark.analysis.lookup import Headword, Side
+from discproj_spark.analysis.groups import tally
+from discproj_spark.analysis.occurrences import occurrences
 from discproj_spark.analysis.run import Row, Run
-from discproj_spark.analysis.translations import label, wilson
-from discproj_spark.correspondence.status import KEPT, UNRESOLVED
+from discproj_spark.correspondence.status import ALONE, UNRESOLVED
 from discproj_spark.text.entry import largest_first
 
 _MATRIX_ROWS, _MATRIX_COLUMNS = 22, 34
 _ALONE_ROWS = 20
 
 
-@dataclass
-class Usage:
+class Usage(NamedTuple):
     """The tagged occurrences of a connective."""
 
     connective: str
     sense: str
     """Its commonest one."""
     total: int
-    counterparts: dict[str, int] = field(default_factory=dict)
-    otherwise: dict[str, int] = field(default_factory=dict)
+    counterparts: dict[str, int]
+    otherwise: dict[str, int]
     """The rest of the total, under labels in brackets such as "(unresolved)"."""
 
 
-class Matrix(NamedTuple):
-    """The commonest English connectives, grouped by sense, against their commonest counterparts."""
-
-    rows: list[Usage]
-    columns: list[str]
-
-
-def occurrences(run: Run, side: Side) -> str:
-    """The SQL for a side's tagged connectives, each with the label of its translation."""
-    other = "target" if side == "source" else "source"
-    return f"""
-        SELECT pair_id, form, connective, sense, {label(run, Headword(side, "", ""))} AS label,
-            spans AS {side}_spans, counterpart_spans AS {other}_spans
-        FROM outcomes o JOIN pairs p USING (pair_id) WHERE side = '{side}'
-    """
-
-
-def usages(run: Run, side: Side) -> dict[str, Usage]:
+def usages(run: Run, side: str) -> dict[str, Usage]:
     """By form, the commonest first. Empty if the target side is not tagged."""
     found = {}
-    for row in run.rows(f"""
-        SELECT form, min(connective) AS connective, count(*) AS total,
-            histogram(coalesce(sense, '')) AS senses, histogram(label) AS labels
-        FROM ({occurrences(run, side)}) GROUP BY form ORDER BY total DESC, form
-    """):
-        sense = next(iter(largest_first(row["senses"])))
-        usage = found[row["form"]] = Usage(row["connective"], sense, row["total"])
-        for name, times in largest_first(row["labels"]).items():
+    for form, connective, total, senses, labels in run.sql(f"""
+        SELECT form, min(connective), count(*) AS total, histogram(coalesce(sense, '')),
+            histogram(translation)
+        FROM {occurrences(run)} WHERE side = '{side}' GROUP BY form ORDER BY total DESC, form
+    """).fetchall():
+        found[form] = usage = Usage(connective, next(iter(largest_first(senses))), total, {}, {})
+        for name, times in largest_first(labels).items():
             (usage.otherwise if name.startswith("(") else usage.counterparts)[name] = times
     return found
 
 
-def matrix(english: list[Usage]) -> Matrix:
-    """A counterpart's column stands by the row of its largest share, which gives a diagonal."""
+def matrix(english: list[Usage]) -> dict[str, list]:
+    """The commonest English connectives, by sense, against their commonest counterparts.
+
+    A counterpart's column stands by the row of its largest share, which gives a diagonal.
+    """
     rows = sorted(english[:_MATRIX_ROWS], key=lambda usage: usage.sense)
     shares = [
         (times / usage.total, row, other)
@@ -71,39 +53,21 @@ def matrix(english: list[Usage]) -> Matrix:
     for _, row, other in sorted(shares, key=lambda share: -share[0]):
         if len(strongest) < _MATRIX_COLUMNS:
             strongest.setdefault(other, row)
-    return Matrix(rows, sorted(strongest, key=strongest.__getitem__))
+    return {"rows": rows, "columns": sorted(strongest, key=strongest.__getitem__)}
 
 
 def outcomes(run: Run) -> dict[str, dict[str, int]]:
     """For each side, how many of its connectives have each outcome, the commonest first."""
-    found: dict[str, dict[str, int]] = defaultdict(dict)
-    for side, outcome, times in run.sql("""
-        SELECT side, outcome, count(*) AS times FROM outcomes
-        GROUP BY ALL ORDER BY side, times DESC, outcome
-    """).fetchall():
-        found[side][outcome] = times
-    return found
+    query = "SELECT side, histogram(outcome) FROM outcomes GROUP BY side ORDER BY side"
+    return {side: largest_first(counts) for side, counts in run.sql(query).fetchall()}
 
 
-def alone(run: Run, side: Side) -> list[Row]:
-    """How often each of a side's commonest connectives has no counterpart, the highest share first.
-
-    `up_to` is the share if no unresolved occurrence had one either.
-    """
-    rows = run.rows(
-        """
-        SELECT connective, count(*) AS total,
-            count(*) FILTER (outcome NOT IN ($kept, $unresolved)) AS times,
-            count(*) FILTER (outcome = $unresolved) AS unresolved
-        FROM outcomes WHERE side = $side GROUP BY ALL ORDER BY total DESC, connective LIMIT $limit
-        """,
-        kept=KEPT,
-        unresolved=UNRESOLVED,
-        side=side,
-        limit=_ALONE_ROWS,
-    )
-    for row in rows:
-        row["share"] = 100 * row["times"] / row["total"]
-        row["up_to"] = 100 * (row["times"] + row["unresolved"]) / row["total"]
-        row["low"], row["high"] = wilson(row["times"], row["total"])
-    return sorted(rows, key=lambda row: -row["share"])
+def alone(run: Run, side: str) -> list[Row]:
+    """How often a side's commonest connectives have no counterpart, as `shifts` estimates it."""
+    rows: list[Row] = []
+    for (_, word), group in tally(run, ["connective"], "claim", f"side = '{side}'").items():
+        found = group.share(ALONE, unresolved=UNRESOLVED)
+        shares = {"share": 100 * found.value, "up_to": 100 * found.most.value}
+        rows.append({"connective": word, "estimate": found} | shares)
+    rows.sort(key=lambda row: -row["estimate"].total)
+    return sorted(rows[:_ALONE_ROWS], key=lambda row: -row["share"])

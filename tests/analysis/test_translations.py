@@ -4,9 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest, norm
 
+from discproj_spark.analysis.estimation import wilson
 from discproj_spark.analysis.lookup import look_up
 from discproj_spark.analysis.run import Run
-from discproj_spark.analysis.translations import translations, wilson
+from discproj_spark.analysis.translations import translations
 
 Z = norm.ppf(0.975)
 
@@ -15,7 +16,7 @@ Z = norm.ppf(0.975)
 def test_wilson_agrees_with_scipy(times, others):
     total = times + others or 1
     expected = binomtest(times, total).proportion_ci(method="wilson")
-    assert wilson(times, total) == pytest.approx([100 * end for end in expected], abs=1e-9)
+    assert wilson(times / total, total) == pytest.approx(tuple(expected), abs=1e-11)
 
 
 ONCE = [

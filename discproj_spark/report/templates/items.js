@@ -6,7 +6,7 @@ const OWN_COLUMNS = DATA.columns.slice(DATA.ownColumnsFrom);
 const items = [
   ...DATA.items.map((item) => ({ ...item, id: item.cells.id })),
   ...DATA.candidates.map(
-    ([connective, form, rule, total, translations, counterparts, isListed, confidence, entry]) => ({
+    ([connective, rule, total, translations, isListed, form, counterparts, confidence, entry]) => ({
       id: entryId(form || connective), form: form || connective, edited: [], rule, translations, entry,
       cells: { connective, total: `${total}`, counterparts, confidence, in_list: isListed ? "yes" : "" },
     })),
