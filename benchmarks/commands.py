@@ -17,10 +17,16 @@ COMMANDS = [
     ["run", "--output", "{}"],
 ]
 
-for command in COMMANDS:
-    words = [word.replace("{}", sys.argv[1]) for word in command]
-    started = time.time()
-    subprocess.run(
-        [Path(sys.executable).with_name("discproj"), *words], check=True, capture_output=True
-    )
-    print(f"{command[0]:14}{time.time() - started:.1f} s")
+
+def main(run: str) -> None:
+    for command in COMMANDS:
+        words = [word.replace("{}", run) for word in command]
+        started = time.time()
+        subprocess.run(
+            [Path(sys.executable).with_name("discproj"), *words], check=True, capture_output=True
+        )
+        print(f"{command[0]:14}{time.time() - started:.1f} s")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
