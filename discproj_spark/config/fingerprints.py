@@ -10,7 +10,7 @@ from discproj_spark.errors import InputError
 from discproj_spark.files.fetch import fetch
 from discproj_spark.formats.annotated.gold import gold_to_score
 from discproj_spark.formats.lexicons.lists import read_list
-from discproj_spark.models.inventory import INVENTORY
+from discproj_spark.lexicon.english import ENGLISH_LIST
 from discproj_spark.resources import resource
 from discproj_spark.tagging.loading import SHIPPED, model_folder
 from discproj_spark.text.parser_models import parser_folder
@@ -38,7 +38,7 @@ def of_gold(location: str, config: Any) -> dict[str, str]:
 def of_english_model(name: str, _: Any) -> list[dict[str, str]]:
     """The model's files, and the inventory that widens it."""
     own = _content(resource("models")) | {"name": name} if name in SHIPPED else None
-    return [own or _content(model_folder(name)), _content(resource(INVENTORY))]
+    return [own or _content(model_folder(name)), _content(resource(ENGLISH_LIST))]
 
 
 def of_parser(name: str, _: Any) -> dict[str, str]:

@@ -4,13 +4,12 @@ from collections.abc import Mapping
 from statistics import fmean
 
 from discproj_spark.errors import InputError
-from discproj_spark.lexicon.english import ENGLISH_LIST, EnglishPhrase, english_phrases
+from discproj_spark.lexicon.english import EnglishPhrase, english_phrases
 from discproj_spark.models.form_tagger import FormTagger
 from discproj_spark.models.protocol import FormRule, Model
 from discproj_spark.text.phrase import GAP, as_form
 
 _ALWAYS = 0.95
-INVENTORY = ENGLISH_LIST
 
 
 def inventory() -> dict[str, FormRule]:
