@@ -28,7 +28,7 @@ from recipes.lexicon_references import Reference, frequent, missing
 
 BOOSTING = {
     "max_iter": 300,
-    "learning_rate": 0.05,
+    "learning_rate": 0.1,
     "max_leaf_nodes": 20,
     "l2_regularization": 8,
     "max_bins": 32,
@@ -36,6 +36,8 @@ BOOSTING = {
     "early_stopping": False,
     "random_state": 0,
 }
+SCALE = 1e6
+"""Features are fitted as whole millionths, so that no split depends on a rounding error."""
 UNREAD_SHARE = 0.25
 """Unread candidates are many and count as bad, so only a share of them is drawn."""
 LISTED_WEIGHT = 3
@@ -89,6 +91,7 @@ def fit_trees(samples: Sequence[Sample]) -> list[Tree]:
     rows = list(compress((row for each in samples for row in each.pool.features), drawn))
     names = sorted({name for row in rows for name in row})
     inputs = np.array([[row.get(name, 0) for name in names] for row in rows], float)
+    inputs = np.round(inputs * SCALE)
     model = HistGradientBoostingClassifier(**BOOSTING)
     model.fit(inputs, labels[drawn].astype(bool), weights[drawn])
 
@@ -97,9 +100,8 @@ def fit_trees(samples: Sequence[Sample]) -> list[Tree]:
         if node["is_leaf"]:
             return round(float(node["value"]), 4)
         branches = tree(nodes, node["left"]), tree(nodes, node["right"])
-        # A threshold may equal a value, whose last digit differs between machines.
-        threshold = node["num_threshold"] + 1e-6 * abs(node["num_threshold"])
-        return names[node["feature_idx"]], float(f"{threshold:.7g}"), *branches
+        threshold = (np.floor(node["num_threshold"]) + 0.5) / SCALE
+        return names[node["feature_idx"]], float(threshold), *branches
 
     # scikit-learn has no public view of these trees, so the copy is checked against the original.
     trees = [round(model._baseline_prediction.item(), 4)]
