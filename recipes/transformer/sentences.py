@@ -22,7 +22,7 @@ from discproj_spark.models.transformer.transformer import LANGUAGES
 from discproj_spark.tagging.loading import shipped_model
 from discproj_spark.text.analyser import Analyser
 from discproj_spark.text.batch import Batch
-from discproj_spark.text.document import runs
+from discproj_spark.text.document import Document, Tokens, runs
 from discproj_spark.text.languages import language_code
 from discproj_spark.text.parser_models import DEFAULT_PARSERS
 from discproj_spark.text.tokenise import tokeniser_name
@@ -88,15 +88,20 @@ def _gold(gum: Path) -> Iterator[Record]:
             yield {"source": "gold", "lang": "en", "words": sentence.words, "labels": labels}
 
 
-def _written() -> Iterator[Record]:
-    """Model-written English, with one labelled candidate in each sentence."""
+def written_english() -> Iterator[tuple[Document, Tokens, str | None]]:
+    """Model-written sentences, each with one candidate and its sense. None is no connective."""
     lines = (line for line in read_lines(_HERE / "english_sentences.tsv") if line[0] != "#")
     for row in csv.DictReader(lines, delimiter="\t"):
         stretches = re.split(r"[\[\]]", row["sentence"])
         bounds = list(accumulate(map(len, stretches)))
         (document,) = Analyser("en")(["".join(stretches)])
         tokens = document.tokens(zip(bounds[::2], bounds[1::2], strict=False))
-        labels = [] if row["sense"] == "none" else [Label(tokens, 1, None, {row["sense"]: 1})]
+        yield document, tokens, None if row["sense"] == "none" else row["sense"]
+
+
+def _written() -> Iterator[Record]:
+    for document, tokens, sense in written_english():
+        labels = [Label(tokens, 1, None, {sense: 1})] if sense else []
         record = {"source": "gold", "lang": "en", "words": document.words}
         yield record | {"labels": labels, "cover": tokens}
 

@@ -30,11 +30,9 @@ def subwords_of(words: Sequence[str]) -> Ragged:
     The words read as running text does: no space stands before a comma, or a word of Chinese.
     """
     number = vocabulary().piece_to_id  # 0 for an unknown piece
-    small = [lower(word, "") for word in words]
     found = []
-    for word, pieces in zip(
-        small, vocabulary().encode_as_pieces(small, num_threads=1), strict=True
-    ):
+    for word in words:
+        pieces = vocabulary().encode_as_pieces(lower(word, ""))  # A list would start a thread.
         if _IS_UNSPACED(word) and pieces and number(pieces[0].lstrip(_BOUNDARY)):
             pieces[0] = pieces[0].lstrip(_BOUNDARY)
         numbers = [number(piece) for piece in pieces if piece != _BOUNDARY][:_MOST]

@@ -83,6 +83,10 @@ class JoinedTagger(FormTagger):
         theirs = self.network.senses if self.network else ()
         return list(dict.fromkeys([*self.transformer.senses, *theirs]))
 
+    @cached_property
+    def _never_proposed(self) -> set[str]:
+        return {*self.barred, *(form for form, rule in self.forms.items() if not rule.matched)}
+
     def speller(self) -> Speller:
         """The network's, if there is one."""
         return self.network_alone.speller() if self.network_alone else super().speller()
@@ -142,11 +146,10 @@ class JoinedTagger(FormTagger):
         """The matches, and after them the other spans that the transformer suggests."""
         batch, known = matches.batch, matches.tokens.tuples()
         spans = sorted(set(proposals(words, batch.sentence_starts)).difference(known))
-        barred = {*self.barred, *(form for form, rule in self.forms.items() if not rule.matched)}
         new = {
             tokens: form
             for tokens, form in zip(spans, batch.forms(Ragged.of(spans)), strict=True)
-            if form and form not in barred
+            if form and form not in self._never_proposed
         }
         forms = [*matches.forms, *new.values()]
         return Candidates.of(batch, Ragged.of([*known, *new]), forms, self.forms)
