@@ -7,6 +7,8 @@ from discproj_spark.lexicon.counts import Counts
 from discproj_spark.lexicon.english import english_phrases
 from discproj_spark.lexicon.forms import words
 
+_VOTES = 10**6  # Every entry has as many, however common it is.
+
 
 def categories(entries: Sequence[Counts]) -> dict[str, str]:
     """Each form's class: coordinator, subordinator, preposition or adverbial.
@@ -28,10 +30,10 @@ def categories(entries: Sequence[Counts]) -> dict[str, str]:
 
 
 def _counterparts_by_category(one: Counts) -> Counter[str]:
-    """The shares of each class."""
+    """Its votes, shared out as its translations are."""
     votes: Counter[str] = Counter()
     for english, times in one.counterparts.items():
-        votes[_english_categories(english)[0]] += times / one.translations
+        votes[_english_categories(english)[0]] += times * _VOTES // one.translations
     return votes
 
 

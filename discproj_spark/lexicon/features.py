@@ -126,7 +126,7 @@ def _shorter(one: Counts, merged: Mapping[str, Counts]) -> Features:
         "ending": [part for part in shorter if one.form.endswith(part.form)],
         "part": sorted(shorter, key=lambda p: (p.within.get(one.form, 0), p.translations)),
     }
-    found = {}
+    found: Features = {}
     for name in filter(parts.get, parts):
         part = parts[name][-1]
         inside = part.within.get(one.form, 0)

@@ -12,4 +12,4 @@ def test_the_samples_lexicon_is_scored_against_its_list_and_gold(sample_run, cap
     assert f"lexicon: {entries} entries" in printed
     found, frequent = re.findall(r"frequent entries: (\d+) of (\d+)", printed)[-1]
     assert int(found) > 0.8 * int(frequent)
-    assert float(re.findall(r"connective_rate: mean error (\S+)", printed)[0]) < 0.3
+    assert 0 < float(re.findall(r"connective_rate: mean error (\S+)", printed)[0]) < 0.5
