@@ -103,9 +103,9 @@ def tagged_by(model: Model, texts: Sequence[AnnotatedText], together: bool = Fal
     """Each text's connectives, without arguments. If `together`, short texts share a batch."""
     tagger = ConnectiveTagger.of(model, arguments=False)
     if not together:
-        return [tagger.annotate(text.text) for text in texts]
+        return [[a for block in tagger.blocks([t.text]) for a in block.annotations] for t in texts]
     found = tagger.blocks_of_each(texts, lambda text: text.text)
-    return [[each for block in blocks for each in block.annotations()] for _, blocks in found]
+    return [[each for block in blocks for each in block.annotations] for _, blocks in found]
 
 
 def systems(*runs: Run) -> None:

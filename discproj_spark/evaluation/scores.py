@@ -106,7 +106,7 @@ def evaluate(model: Model, gold: Sequence[AnnotatedText], *, seed: int = 0) -> E
     for text, found, senses in zip(gold, tagged, given, strict=True):
         for blocks in text_batches(analysed_blocks([text.text], tagger.analyser), lambda b: b.text):
             batch = Batch.of([block.document for block in blocks])
-            found += [a for block in tagger.tag_batch(blocks, batch) for a in block.annotations()]
+            found += [a for block in tagger.tag_batch(blocks, batch) for a in block.annotations]
             senses += _senses_of_gold(model, blocks, batch, text)
     gold_senses = _sense_accuracies(_outcomes(gold, given), seed)
     return replace(score(gold, tagged, seed=seed), gold_senses=gold_senses)

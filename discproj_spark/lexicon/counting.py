@@ -8,7 +8,7 @@ import numpy as np
 from discproj_spark.lexicon.counts import DICE_SCALE, KEY_BITS
 from discproj_spark.lexicon.english import is_signal, with_cues
 from discproj_spark.lexicon.forms import initial
-from discproj_spark.projection.aligned import Aligned, Links, join, project, tally
+from discproj_spark.projection.aligned import Aligned, Links, join, nested, overlaps, project, tally
 from discproj_spark.projection.strings import Encoded, spellings
 from discproj_spark.text.batch import numbered
 from discproj_spark.text.matcher import Matcher, Matches
@@ -38,7 +38,7 @@ def count(
     """
     matches = matcher.find(pairs.target)
     if as_entries:
-        inner, _ = _nested(matches.tokens)
+        inner, _ = nested(matches.tokens)
         matches = matches.take(np.setdiff1d(np.arange(len(matches)), inner))
     yield _total("total", matches.forms)
     yield from _paper_statistics(pairs, matches)
@@ -70,8 +70,7 @@ def _paper_statistics(pairs: Aligned, matches: Matches) -> Iterator[Tally]:
     tagged, links = pairs.candidates.tokens.take(pairs.candidates.accepted), pairs.grow_diag_final
     aligned = matches.take(_reach(pairs, matches, tagged, links))
     english = project(aligned.tokens, links.reversed())
-    ours, theirs = join(english.values, tagged.values)
-    found, connectives, shared = tally(english.owners[ours], tagged.owners[theirs])
+    found, connectives, shared = overlaps(english, tagged)
     sizes = english.lengths[found] + tagged.lengths[connectives]
     best = np.zeros(len(aligned), np.int64)
     np.maximum.at(best, found, 2 * shared * DICE_SCALE // sizes)
@@ -114,32 +113,19 @@ def _glosses(pairs: Aligned, matches: Matches) -> Tally:
 def _translations(pairs: Aligned, matches: Matches, english: Ragged) -> tuple[Ints, Ints]:
     """The English phrases and the occurrences that have exactly the same confident links."""
     links = pairs.confident
-
-    def links_of(phrases: Ragged, ends: Ints) -> tuple[Ints, Ints, Ints]:
-        tokens, found = join(phrases.values, ends)
-        owners = phrases.owners[tokens]
-        return owners, found, np.bincount(owners, minlength=len(phrases))
-
     near = np.flatnonzero(_reach(pairs, matches, english, links))
-    candidates, their_links, their_sizes = links_of(english, links.sources)
-    found, our_links, our_sizes = links_of(matches.tokens.take(near), links.targets)
-    theirs, ours = join(their_links, our_links)
-    candidates, found, shared = tally(candidates[theirs], found[ours])
-    same = (shared == their_sizes[candidates]) & (shared == our_sizes[found])
+    numbers = np.arange(len(links.sources))
+    # Projected onto the links' own numbers, each phrase becomes the set of its links.
+    theirs = project(english, links._replace(targets=numbers))
+    ours = project(matches.tokens.take(near), links.reversed()._replace(targets=numbers))
+    candidates, found, shared = overlaps(theirs, ours)
+    same = (shared == theirs.lengths[candidates]) & (shared == ours.lengths[found])
     return candidates[same], near[found[same]]
-
-
-def _nested(phrases: Ragged) -> tuple[Ints, Ints]:
-    """Each phrase that lies wholly in a longer one, and that one."""
-    first, second = join(phrases.values, phrases.values)
-    inner, outer, shared = tally(phrases.owners[first], phrases.owners[second])
-    holds = (shared == phrases.lengths[inner]) & (shared < phrases.lengths[outer])
-    return inner[holds], outer[holds]
 
 
 def _within(translated: Ints, found: Matches, names: Sequence[str]) -> Tally:
     """For each translation, the forms of the longer ones of the same connective that hold it."""
-    inner, outer = _nested(found.tokens)
+    inner, outer = nested(found.tokens)
     same = translated[inner] == translated[outer]
     inner, longer, _ = tally(inner[same], found.forms[outer[same]])
     return _by_key("within", found.forms[inner], names, longer)

@@ -3,18 +3,18 @@
 A kind of model supplies `score`. Matching, rules, calibration, overlaps and senses happen here.
 """
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass, fields, replace
 from functools import cache, cached_property
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from pydantic import TypeAdapter
 
-from discproj_spark.models.protocol import Files, FormRule, Needs
+from discproj_spark.models.protocol import FormRule, Model
 from discproj_spark.text.batch import Batch
-from discproj_spark.text.matcher import Matcher, disjoint
+from discproj_spark.text.matcher import Matcher, without_overlaps
 from discproj_spark.text.phrase import as_form
 from discproj_spark.text.ragged import Bools, Floats, Ints, Ragged, Strings
 from discproj_spark.text.senses import at_level
@@ -85,20 +85,12 @@ class Scores(NamedTuple):
 
 
 @dataclass
-class FormTagger(ABC):
+class FormTagger(Model):
     """Finds listed forms, has each occurrence scored, and settles those that overlap."""
 
-    kind: ClassVar[str]
-    format: ClassVar[int]
-
-    lang: str
-    parser: str | None
     forms: dict[str, FormRule]
     _: KW_ONLY
-    tokeniser: str | None = None
-    """None in a model that was stored without one, which then takes its language's rules."""
     argument_parser: str = "auto"
-    """See `Needs`."""
     threshold: float = 0.5
     overlapping: bool = True
     """Whether a rejected match gives way to the shorter ones in it. The paper's does not."""
@@ -115,20 +107,6 @@ class FormTagger(ABC):
     @abstractmethod
     def sense_labels(self) -> Sequence[str]:
         """The senses that `score` tells apart. There may be none."""
-
-    @abstractmethod
-    def to_files(self) -> tuple[dict[str, Any], Files]:
-        """Its description as JSON data, and its weights."""
-
-    @classmethod
-    @abstractmethod
-    def from_files(cls, description: Mapping[str, Any], files: Files) -> Self:
-        """The tagger that `to_files` gave."""
-
-    @property
-    def needs(self) -> Needs:
-        """Its tokeniser, and the parse if it learnt from one."""
-        return Needs(self.tokeniser or self.lang, self.parser, False, self.argument_parser)
 
     def speller(self) -> Speller:
         """What restores the accents of its forms' words."""
@@ -217,25 +195,16 @@ class FormTagger(ABC):
             form: dict(item for item in rule._asdict().items() if item not in defaults)
             for form, rule in self.forms.items()
         }
-        return {name: getattr(self, name) for name in _Shared._fields} | {"forms": forms}
+        shared = {each.name: getattr(self, each.name) for each in fields(FormTagger)}
+        return shared | {"forms": forms}
 
     @staticmethod
     def shared_fields(description: Mapping[str, Any]) -> dict[str, Any]:
         """The constructor's arguments that `description` stored, for `from_files`."""
-        stored = {name: description[name] for name in _Shared._fields if name in description}
-        return TypeAdapter(_Shared).validate_python(stored)._asdict()
-
-
-class _Shared(NamedTuple):
-    lang: str
-    parser: str | None
-    forms: dict[str, FormRule]
-    threshold: float
-    overlapping: bool
-    tokeniser: str | None = None
-    argument_parser: str = "none"
-    closed: bool = False
-    barred: tuple[str, ...] = ()
+        at_first = {"tokeniser": None, "argument_parser": "none", "closed": False, "barred": ()}
+        stored = {**at_first, **description}  # The earliest models lack those fields.
+        types: dict[str, Any] = {each.name: each.type for each in fields(FormTagger)}
+        return {name: TypeAdapter(types[name]).validate_python(stored[name]) for name in types}
 
 
 def matches_in(batch: Batch, matcher: Matcher, rules: Mapping[str, FormRule]) -> Candidates:
@@ -260,15 +229,3 @@ def nearest_sense(sense: str, allowed: tuple[str, ...]) -> str:
         key=lambda other: sum(at_level(other, n) == at_level(sense, n) for n in (1, 2, 3)),
         default=sense,
     )
-
-
-def without_overlaps(phrases: Ragged, preferred: Bools | None = None) -> Ints:
-    """`disjoint` for a batch. Only the phrases that share a token need a look."""
-    is_contested = phrases.count(np.bincount(phrases.values) > 1) > 0
-    contested = np.flatnonzero(is_contested)
-    tokens = phrases.take(contested).tuples()
-    order = sorted(range(len(tokens)), key=tokens.__getitem__)
-    first = None if preferred is None else preferred[contested[order]].tolist()
-    won = disjoint([tokens[index] for index in order], first)
-    is_contested[contested[order][won]] = False
-    return np.flatnonzero(~is_contested)

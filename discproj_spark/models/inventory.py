@@ -23,12 +23,13 @@ def with_inventory(model: Model, extra: Mapping[str, str | None] | None = None) 
     An extra phrase that the model knows is still judged by it. Any other counts wherever it
     occurs, with the given sense, or else with the model's guess.
     """
-    known = model.forms if isinstance(model, FormTagger) else {}
-    rules = {form: _merged(form, rule, known) for form, rule in inventory().items()}
+    if not isinstance(model, FormTagger):
+        raise InputError("A CRF takes no list of connectives. Name another model.")
+    rules = {form: _merged(form, rule, model.forms) for form, rule in inventory().items()}
     for phrase, sense in (extra or {}).items():
         if not (form := as_form(phrase)):
             raise InputError(f"The added English connective {phrase!r} has no words. Remove it.")
-        if form not in known and form not in rules:
+        if form not in model.forms and form not in rules:
             rules[form] = FormRule(phrase.strip(), sense=sense or None, probability=_ALWAYS)
     return model.extended(rules.values())
 

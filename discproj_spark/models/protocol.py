@@ -1,7 +1,9 @@
 """What every kind of model offers, and what it needs of its input."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, ClassVar, NamedTuple, Protocol, Self
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, ClassVar, NamedTuple, Self
 
 from discproj_spark.errors import InputError
 from discproj_spark.text.batch import Batch
@@ -63,37 +65,49 @@ class FormRule(NamedTuple):
     """Whether it is looked for. If not, it may still lend its weights to other spellings."""
 
 
-class Model(Protocol):
+@dataclass
+class Model(ABC):
     """Whatever tags connectives. It pickles, so that Spark can send it to executors."""
 
     kind: ClassVar[str]
     """Its name in `storage.KINDS`."""
     format: ClassVar[int]
     """Goes up whenever stored weights would be misread, as when a feature changes its meaning."""
+
     lang: str
+    parser: str | None
+    _: KW_ONLY
+    tokeniser: str | None = None
+    """None in a model that was stored without one, which then takes its language's rules."""
+    argument_parser: str = "none"
+    """See `Needs`."""
 
-    @property
-    def needs(self) -> Needs:
-        """What its input must have."""
-
-    def speller(self) -> Speller:
-        """What restores the accents of its forms' words in text to tag."""
-
-    def headword(self, form: str) -> str:
-        """The form's readable spelling."""
-
+    @abstractmethod
     def tag(self, batch: Batch) -> Verdicts:
         """The candidates from left to right, rejected ones too. None overlap."""
 
-    def senses_at(self, batch: Batch, connectives: Ragged) -> list[str | None]:
-        """The sense of each of these, supposing that it is a connective."""
-
-    def extended(self, rules: Iterable[FormRule]) -> Self:
-        """A copy that also finds these headwords. What it knew of one of them is replaced."""
-
+    @abstractmethod
     def to_files(self) -> tuple[dict[str, Any], Files]:
         """Its description as JSON data, and its weights."""
 
     @classmethod
+    @abstractmethod
     def from_files(cls, description: Mapping[str, Any], files: Files) -> Self:
         """The model that `to_files` gave, in this format or an earlier one."""
+
+    @property
+    def needs(self) -> Needs:
+        """Its tokeniser, and the parse if it learnt from one."""
+        return Needs(self.tokeniser or self.lang, self.parser, False, self.argument_parser)
+
+    def speller(self) -> Speller:
+        """What restores the accents of its forms' words in text to tag."""
+        return Speller()
+
+    def headword(self, form: str) -> str:
+        """The form's readable spelling."""
+        return form
+
+    def senses_at(self, batch: Batch, connectives: Ragged) -> list[str | None]:
+        """The sense of each of these, supposing that it is a connective."""
+        return [None] * len(connectives)

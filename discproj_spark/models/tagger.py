@@ -29,7 +29,7 @@ class Tagger(FormTagger):
     @property
     def sense_labels(self) -> Sequence[str]:
         """The senses that it learnt."""
-        return self.sense.linear.labels if self.sense else ()
+        return self.sense.labels if self.sense else ()
 
     def score(self, candidates: Candidates) -> Scores:
         """The two classifiers' probabilities."""
@@ -40,7 +40,7 @@ class Tagger(FormTagger):
             asked = [found[index] for index in chosen]
             return self.sense.distributions(asked) if self.sense else np.empty((len(asked), 0))
 
-        use = np.array(self.use.probabilities(found)) if self.use else np.ones(len(found))
+        use = self.use.probabilities(found) if self.use else np.ones(len(found))
         return Scores(use, senses)
 
     def ruled_out(self, candidates: Candidates) -> Bools:
@@ -53,7 +53,7 @@ class Tagger(FormTagger):
         """Its description as JSON data, and its weights."""
         classifiers = {"use": self.use, "sense": self.sense}
         groups = {name: each and asdict(each.features) for name, each in classifiers.items()}
-        weights = {f"{n}.npz": each.linear.to_bytes() for n, each in classifiers.items() if each}
+        weights = {f"{n}.npz": each.to_bytes() for n, each in classifiers.items() if each}
         return self.description() | groups, weights
 
     @classmethod

@@ -111,6 +111,19 @@ def project(phrases: Ragged, links: Links) -> Ragged:
     return Ragged(targets, offsets_of(np.bincount(owners, minlength=len(phrases))))
 
 
+def overlaps(ours: Ragged, theirs: Ragged) -> tuple[Ints, Ints, Ints]:
+    """Each of our phrases and each of theirs that share tokens, and how many they share."""
+    left, right = join(ours.values, theirs.values)
+    return tally(ours.owners[left], theirs.owners[right])
+
+
+def nested(phrases: Ragged) -> tuple[Ints, Ints]:
+    """Each phrase that lies wholly in a longer one, and that one."""
+    inner, outer, shared = overlaps(phrases, phrases)
+    holds = (shared == phrases.lengths[inner]) & (shared < phrases.lengths[outer])
+    return inner[holds], outer[holds]
+
+
 def join(left: Ints, right: Ints) -> tuple[Ints, Ints]:
     """An equi-join of small natural numbers: every `i` and `j` with `left[i] == right[j]`."""
     size = max(left.max(initial=0), right.max(initial=0)) + 1

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 
 from discproj_spark.text.blocks import Block
-from discproj_spark.text.connective import Connective
+from discproj_spark.text.connective import Annotation
 from discproj_spark.text.senses import HIERARCHY, at_level
 
 KEYS: dict[str, list[str]] = {
@@ -34,16 +34,16 @@ def count_text(
 ) -> tuple[int, list[CountRow]]:
     """A tagged text's words, which have a letter or a digit, and at least one row of counts."""
 
-    def value(connective: Connective) -> str | None:
+    def value(connective: Annotation) -> str | None:
         if by == "connective":
-            return headword(connective.form)
-        return connective.sense and at_level(connective.sense, _LEVELS[by])
+            return headword(connective.head or "")
+        return at_level(connective.senses[0], _LEVELS[by]) if connective.senses else None
 
     words, found = 0, Counter[str | None]()
     for block in blocks:
         tokens = block.document.words[bisect_left(block.document.starts, block.start) :]
         words += sum(1 for token in tokens if token.isalnum() or _LETTER_OR_DIGIT.search(token))
-        found.update(map(value, block.connectives))
+        found.update(map(value, block.annotations))
     rows: dict[str | None, CountRow] = {key: (key, 0, 0.0) for key in KEYS[by]}
     for key, count in found.most_common():
         rows[key] = (key, count, round(1000 * count / words, 3) if words else 0.0)

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from math import isnan
 from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
 
 from discproj_spark.errors import DiscprojError
 from discproj_spark.models.arguments import arguments
@@ -12,7 +15,7 @@ from discproj_spark.text.analyser import Analyser
 from discproj_spark.text.batch import Batch, batches
 from discproj_spark.text.blocks import BLOCK, Block, analysed_blocks
 from discproj_spark.text.connective import Annotation, TaggedConnective
-from discproj_spark.text.document import Document, Parse
+from discproj_spark.text.document import Document, Parse, Tokens
 from discproj_spark.text.parser_models import choose_parser
 
 if TYPE_CHECKING:
@@ -71,17 +74,12 @@ class ConnectiveTagger:
         if isinstance(texts, str):
             raise TypeError("pipe() takes several texts. For one, call the tagger itself.")
         for text, blocks in self.blocks_of_each(map(_text_or_nothing, texts), str):
-            yield [TaggedConnective.of(each, text) for b in blocks for each in b.annotations()]
-
-    def annotate(self, text: str) -> list[Annotation]:
-        """A text's connectives, in the shape in which gold has them."""
-        return [annotation for block in self.blocks([text]) for annotation in block.annotations()]
+            yield [TaggedConnective.of(each, text) for b in blocks for each in b.annotations]
 
     def blocks(self, chunks: Iterable[str]) -> Iterator[Block]:
         """Tag one text that arrives in chunks, in bounded memory."""
-        for blocks in text_batches(
-            analysed_blocks(chunks, self.analyser), lambda block: block.text
-        ):
+        analysed = analysed_blocks(chunks, self.analyser)
+        for blocks in text_batches(analysed, lambda block: block.text):
             yield from self.tag_batch(blocks, Batch.of([block.document for block in blocks]))
 
     def blocks_of_each(
@@ -110,38 +108,43 @@ class ConnectiveTagger:
             return list(blocks)
         warn_of_other_language(batch, self.model.lang, self._warned_of)
         verdicts = self.model.tag(batch)
-        accepted = verdicts.take(verdicts.accepted).by_text(batch)
-        tagged = [block.with_new(found) for block, found in zip(blocks, accepted, strict=True)]
-        if not self.arguments:
-            return tagged
-        parser = self.argument_parser
-        documents = _partly_parsed(tagged, parser) if parser else (b.document for b in tagged)
-        return list(map(_with_arguments, tagged, documents))
+        new_from = np.array([block.start for block in blocks])[batch.rows(verdicts.tokens)]
+        is_new = batch.starts[verdicts.tokens.firsts] >= new_from
+        found = verdicts.take(verdicts.accepted & is_new)
+        rows, phrases = batch.rows(found.tokens).tolist(), batch.within_text(found.tokens).tuples()
+        places, documents = list(zip(rows, phrases, strict=True)), batch.documents
+        if self.argument_parser:
+            documents = list(_partly_parsed(documents, places, self.argument_parser))
+        annotations: list[list[Annotation]] = [[] for _ in blocks]
+        for index, (row, tokens) in enumerate(places):
+            document, offset = documents[row], blocks[row].offset
+            sense, category = found.senses[index], found.categories[index]
+            sides = arguments(document, tokens, category, sense) if self.arguments else ((), ())
+            spans, arg1, arg2 = (
+                tuple((offset + start, offset + end) for start, end in document.spans(each))
+                for each in (tokens, *sides)
+            )
+            use, sure = float(found.probabilities[index]), float(found.sense_probabilities[index])
+            senses, form = (sense,) if sense else (), found.forms[index]
+            annotations[row].append(
+                Annotation(spans, senses, arg1, arg2, use, form, None if isnan(sure) else sure)
+            )
+        return [b._replace(annotations=own) for b, own in zip(blocks, annotations, strict=True)]
 
 
-def _with_arguments(block: Block, document: Document) -> Block:
-    found = []
-    for connective in block.connectives:
-        arg1, arg2 = arguments(document, connective.tokens, connective.category, connective.sense)
-        found.append(replace(connective, arg1=arg1, arg2=arg2))
-    return block.with_new(found)
-
-
-def _partly_parsed(blocks: Sequence[Block], parser: "Parser") -> Iterator[Document]:
+def _partly_parsed(
+    documents: Sequence[Document], connectives: Iterable[tuple[int, Tokens]], parser: "Parser"
+) -> Iterator[Document]:
     """The documents. A sentence without connectives is not parsed, and gets a flat tree."""
-    wanted = dict.fromkeys(
-        (number, block.document.sentence_at(connective.tokens[0]))
-        for number, block in enumerate(blocks)
-        for connective in block.connectives
-    )
-    parsed = parser.parse(blocks[number].document.excerpt(sentence) for number, sentence in wanted)
-    for number, block in enumerate(blocks):
+    wanted = dict.fromkeys((row, documents[row].sentence_at(own[0])) for row, own in connectives)
+    parsed = parser.parse(documents[row].excerpt(sentence) for row, sentence in wanted)
+    for row, document in enumerate(documents):
         whole = Parse([], [], [], [], [])
-        for sentence in block.document.sentences:
+        for sentence in document.sentences:
             blank = [""] * len(sentence)
-            parse = next(parsed).parse if (number, sentence) in wanted else None
+            parse = next(parsed).parse if (row, sentence) in wanted else None
             whole.extend(parse or Parse(blank, blank, blank, blank, [0] * len(sentence)))
-        yield replace(block.document, parse=whole)
+        yield replace(document, parse=whole)
 
 
 def _argument_parser(model: Model) -> "Parser | None":

@@ -105,16 +105,9 @@ class Batch:
 
     def spans(self, phrases: Ragged) -> tuple[Ragged, Ragged]:
         """Where each unbroken run of each phrase starts and ends in its text."""
-        tokens = phrases.values
-        breaks = (np.diff(tokens) != 1) | (np.diff(phrases.owners) != 0)
-        opens, closes = (
-            np.append(True, breaks)[: len(tokens)],
-            np.append(breaks, True)[: len(tokens)],
-        )
-        offsets = offsets_of(opens.astype(np.int64))[phrases.offsets]
-        return Ragged(self.starts[tokens[opens]], offsets), Ragged(
-            self.ends[tokens[closes]], offsets
-        )
+        runs, owners = phrases.runs()
+        offsets = offsets_of(np.bincount(owners, minlength=len(phrases)))
+        return Ragged(self.starts[runs.firsts], offsets), Ragged(self.ends[runs.lasts], offsets)
 
     @cached_property
     def sentence_starts(self) -> Bools:

@@ -4,10 +4,10 @@ Each block is analysed with the last sentence of the one before it, where an Arg
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from discproj_spark.text.connective import Annotation, Connective
+from discproj_spark.text.connective import Annotation
 from discproj_spark.text.document import Document, Tokens
 from discproj_spark.text.markup import BLOCK_TAGS
 from discproj_spark.text.normalise import HIDDEN
@@ -40,26 +40,15 @@ class Block(NamedTuple):
     """Its tokens. In the document's own text, markup is hidden."""
     start: int = 0
     """Where the new text starts in `text`. What precedes it repeats the block before."""
-    connectives: tuple[Connective, ...] = ()
-    """The connectives in the new text, once it is tagged."""
-
-    def with_new(self, connectives: Iterable[Connective]) -> "Block":
-        """With those of these connectives that begin in the new text."""
-        starts = self.document.starts
-        new = tuple(each for each in connectives if starts[each.tokens[0]] >= self.start)
-        return self._replace(connectives=new)
-
-    def annotations(self) -> list[Annotation]:
-        """The connectives by offsets into the whole text."""
-        found = [each.annotation(self.document) for each in self.connectives]
-        return [each.shifted(self.offset) for each in found] if self.offset else found
+    annotations: Sequence[Annotation] = ()
+    """Once it is tagged, the connectives that begin in the new text, by offsets into the whole."""
 
     def head_tokens(self, annotation: Annotation) -> Tokens:
         """A gold connective without its modifiers: "before" in "two minutes before"."""
-        spans = annotation.spans
-        if not spans or spans[-1][1] <= self.offset or spans[0][0] >= self.offset + len(self.text):
+        spans = [(start - self.offset, end - self.offset) for start, end in annotation.spans]
+        if not spans or spans[-1][1] <= 0 or spans[0][0] >= len(self.text):
             return ()
-        tokens = self.document.tokens(annotation.shifted(-self.offset).spans)
+        tokens = self.document.tokens(spans)
         norms, head = self.document.norms, as_form(annotation.head or "").split()
         kept = tuple(token for token in tokens if norms[token] in head)
         return kept if head and [norms[token] for token in kept] == head else tokens

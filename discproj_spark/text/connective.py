@@ -1,9 +1,9 @@
-"""A connective, by tokens for the linguistics and by characters for files and scores."""
+"""A connective, by characters: as files and scores have it, and as users get it."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Self
 
-from discproj_spark.text.document import Document, Span, Tokens
+from discproj_spark.text.document import Span
 from discproj_spark.text.phrase import GAP
 
 
@@ -18,16 +18,8 @@ class Annotation:
     arg2: tuple[Span, ...] = ()
     probability: float | None = None
     head: str | None = None
-    """The connective without its modifiers, where the gold names it."""
+    """The connective without its modifiers: a tagger's form, or the head that gold names."""
     sense_probability: float | None = None
-
-    def shifted(self, by: int) -> "Annotation":
-        """The same, in a text that starts so many characters earlier."""
-        spans, arg1, arg2 = (
-            tuple((start + by, end + by) for start, end in part)
-            for part in (self.spans, self.arg1, self.arg2)
-        )
-        return replace(self, spans=spans, arg1=arg1, arg2=arg2)
 
 
 @dataclass
@@ -39,34 +31,6 @@ class AnnotatedText:
     annotations: list[Annotation] = field(default_factory=list)
     lang: str | None = None
     """Its language, where the gold's file says so."""
-
-
-@dataclass(frozen=True, slots=True)
-class Connective:
-    """A tagger's verdict on a candidate."""
-
-    tokens: Tokens
-    form: str
-    probability: float
-    is_connective: bool
-    sense: str | None = None
-    sense_probability: float | None = None
-    """The probability of the sense's class at level 2, if the model gives one."""
-    category: str | None = None
-    """The syntactic class, which places the arguments."""
-    arg1: Tokens = ()
-    arg2: Tokens = ()
-
-    def annotation(self, document: Document) -> Annotation:
-        """The same connective by character offsets into the document's text."""
-        return Annotation(
-            spans=tuple(document.spans(self.tokens)),
-            senses=(self.sense,) if self.sense else (),
-            arg1=tuple(document.spans(self.arg1)),
-            arg2=tuple(document.spans(self.arg2)),
-            probability=self.probability,
-            sense_probability=self.sense_probability,
-        )
 
 
 @dataclass(frozen=True)

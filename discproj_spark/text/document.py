@@ -9,7 +9,6 @@ from itertools import pairwise
 from typing import TypeVar
 
 from discproj_spark.text.normalise import HIDDEN, LEFT_OUT, normalise
-from discproj_spark.text.sentences import SENTENCE_ENDS as SENTENCE_ENDS
 from discproj_spark.text.sentences import sentence_starts
 
 Tokens = tuple[int, ...]

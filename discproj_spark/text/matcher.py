@@ -1,12 +1,11 @@
 """Finding a fixed set of forms in a batch of texts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from discproj_spark.text.batch import Batch
-from discproj_spark.text.document import Tokens
 from discproj_spark.text.normalise import as_in_capitals, clean, fold
 from discproj_spark.text.phrase import Part, parts, pieces
 from discproj_spark.text.ragged import Bools, Ints, Ragged, offsets_of
@@ -143,17 +142,16 @@ class Matcher:
         return numbers or [0]
 
 
-def disjoint(found: Sequence[Tokens], preferred: Sequence[bool] | None = None) -> list[int]:
+def without_overlaps(phrases: Ragged, preferred: Bools | None = None) -> Ints:
     """Indices of phrases that share no token: preferred, longer, tighter (Versley, §3.2)."""
-
-    def rank(index: int) -> tuple[bool, int, int]:
-        tokens = found[index]
-        return bool(preferred and not preferred[index]), -len(tokens), tokens[-1] - tokens[0]
-
+    is_kept = phrases.count(np.bincount(phrases.values) > 1) == 0
+    contested, ranked = np.flatnonzero(~is_kept), []
+    for index, tokens in zip(contested.tolist(), phrases.take(contested).tuples(), strict=True):
+        comes_later = preferred is not None and not preferred[index]
+        ranked.append((comes_later, -len(tokens), tokens[-1] - tokens[0], tokens, index))
     taken: set[int] = set()
-    kept = []
-    for index in sorted(range(len(found)), key=rank):
-        if taken.isdisjoint(found[index]):
-            taken.update(found[index])
-            kept.append(index)
-    return sorted(kept)
+    for *_, tokens, index in sorted(ranked):
+        if taken.isdisjoint(tokens):
+            taken.update(tokens)
+            is_kept[index] = True
+    return np.flatnonzero(is_kept)

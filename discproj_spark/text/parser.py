@@ -1,9 +1,9 @@
 """Dependency parses from a spaCy pipeline, over our own tokens."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from threading import Lock
 from typing import Any
 
@@ -11,7 +11,7 @@ import numpy as np
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
-from thinc.api import Config, NumpyOps, get_current_ops, set_current_ops
+from thinc.api import Config, use_ops
 
 from discproj_spark.errors import InputError
 from discproj_spark.text.batch import batches
@@ -23,6 +23,8 @@ _UNUSED = ["ner", "lemmatizer", "trainable_lemmatizer", "senter"]
 _BATCH = 2_000
 """About how many tokens are parsed at once. Memory grows with them."""
 _MOST_WORDS = 50_000
+_numpy_blas = partial(use_ops, "numpy", use_blis=False)
+"""NumPy's matrix product is about twice as fast as thinc's own, with the same parses."""
 
 # English pipelines spend a third of their time in a rule component that derives the universal
 # part of speech from the Penn tag. This table does the same for nearly every token.
@@ -94,23 +96,10 @@ def _penn_pos(tag: str, label: str) -> str:
     return _POS_BY_LABEL.get((pos, label), pos)
 
 
-@contextmanager
-def _numpy_blas() -> Iterator[None]:
-    """NumPy's matrix product is about twice as fast as thinc's own, with the same parses.
-
-    The caller's backend, which may be a GPU, is put back afterwards.
-    """
-    callers = get_current_ops()
-    set_current_ops(NumpyOps(use_blis=False))
-    try:
-        yield
-    finally:
-        set_current_ops(callers)
-
-
-@_numpy_blas()
 def _restore(config: str, weights: bytes) -> Parser:
-    return Parser(spacy.util.load_model_from_config(Config().from_str(config)).from_bytes(weights))
+    with _numpy_blas():
+        nlp = spacy.util.load_model_from_config(Config().from_str(config))
+        return Parser(nlp.from_bytes(weights))
 
 
 @cache

@@ -81,6 +81,12 @@ class Ragged:
         places = Ragged.ranges(self.offsets[:-1][chosen], self.offsets[1:][chosen])
         return Ragged(self.values[places.values], places.offsets)
 
+    def runs(self) -> tuple["Ragged", Ints]:
+        """The lists cut at their gaps, and the number of the list to which each run belongs."""
+        opens = (np.diff(self.values, prepend=-2) != 1) | (np.diff(self.owners, prepend=-1) != 0)
+        starts = np.flatnonzero(opens)
+        return Ragged(self.values, np.append(starts, len(opens))), self.owners[starts]
+
     def plus(self, amounts: Ints) -> "Ragged":
         """With each list's amount added to its values."""
         return Ragged(self.values + amounts[self.owners], self.offsets)

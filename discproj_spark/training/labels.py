@@ -4,16 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from discproj_spark.text.batch import Batch
 from discproj_spark.text.ragged import Bools, Floats, Ints, Ragged, Strings
 from discproj_spark.training.lists import Lists
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 
 @dataclass(frozen=True)
@@ -85,17 +82,3 @@ class Targets(NamedTuple):
         return Targets(
             self.positive[rows], self.negative[rows], self.senses[rows], self.sense_labels
         )
-
-
-def incidence(phrases: Ragged, batch: Batch) -> csr_array:
-    """Phrases × the batch's tokens: 1 where the phrase holds the token."""
-    from scipy.sparse import csr_array  # Every command reads the table of systems.
-
-    ones = np.ones(len(phrases.values))
-    return csr_array((ones, phrases.values, phrases.offsets), (len(phrases), len(batch.starts)))
-
-
-def row_maxima(rows: Ints, *keys: Floats | Ints | Bools) -> Ints:
-    """For each row of a sparse matrix, the index of its greatest entry. The first key decides."""
-    order = np.lexsort((*reversed(keys), rows))
-    return order[np.diff(rows[order], append=-1) != 0]

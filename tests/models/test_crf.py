@@ -5,14 +5,26 @@ import pickle
 import pytest
 
 from discproj_spark.errors import InputError
-from discproj_spark.models.crf import token_features
+from discproj_spark.models.crf import sentence_features
 from discproj_spark.models.storage import load_model, save_model
+from discproj_spark.text.batch import Batch
 from discproj_spark.text.document import Parse
+from discproj_spark.text.ragged import Ragged
 from discproj_spark.text.tokenise import split_at_spaces
-from discproj_spark.training.paper.crf import train_crf
+from discproj_spark.training.labels import Labels, TrainingSet
+from discproj_spark.training.lists import Lists
+from discproj_spark.training.paper import recipes
 from support import analyse, tag_text
 
 TEXT = "Er lacht, auch wenn Ida weint. Ida ist auch hier."
+
+
+def train_crf(marked):
+    batch = Batch.of([document for document, _ in marked])
+    own = zip(batch.words.offsets, marked, strict=False)
+    tokens = Ragged.of([first + t for t in phrase] for first, (_, some) in own for phrase in some)
+    labels = Labels.certain(tokens, batch.forms(tokens))
+    return recipes.crf(TrainingSet(batch, labels, Lists(), "de", None))
 
 
 def trained():
@@ -20,7 +32,7 @@ def trained():
     for name in ("Anna", "Ben", "Cem", "Dora") * 5:
         marked.append((analyse(f"Wir gehen, auch wenn {name} ruft.", "de", None), [(3, 4)]))
         marked.append((analyse(f"{name} ist auch da.", "de", None), []))
-    return train_crf(marked, "de", None)
+    return train_crf(marked)
 
 
 def test_it_finds_a_phrase_in_a_new_context():
@@ -52,14 +64,15 @@ def test_damaged_weights_never_reach_crfsuite(tmp_path):
 
 @pytest.mark.parametrize("marked", [[], [(split_at_spaces("kein Konnektor"), [])]])
 def test_with_no_connective_there_is_no_tagger(marked):
-    assert train_crf(marked, "de", None) is None
+    assert train_crf(marked) is None
 
 
 def test_clauses_mark_their_first_and_last_word():
     document = split_at_spaces("geh wenn du kannst")
     pos = ["VERB", "SCONJ", "PRON", "VERB"]
     document.parse = Parse(pos, pos, [""] * 4, ["ROOT", "cp", "sb", "mo"], [0, 3, 3, 0])
-    marks = [[name for name in row if name[0] in "se"] for row in token_features(document)]
+    [(_, features)] = sentence_features(Batch.of([document]))
+    marks = [[name for name in row if name[0] in "se"] for row in features]
     assert marks == [
         ["start=ROOT", "start=ROOT|geh"],
         ["start=mo", "start=mo|wenn"],

@@ -16,7 +16,7 @@ from discproj_spark.models.tagger import Tagger
 from discproj_spark.text.batch import Batch
 from discproj_spark.text.entry import Entry, entry_id
 from discproj_spark.text.phrase import phrase_at
-from support import analyse
+from support import analyse, by_text
 
 REASON, RESULT = "Contingency.Cause.Reason", "Contingency.Cause.Result"
 WHEN, CONTRAST = "Temporal.Synchronous", "Comparison.Contrast"
@@ -53,7 +53,7 @@ TAGGER = Knowing(
 def tags(tagger, text):
     """The words, the entry's form and the sense of each connective."""
     document = analyse(text, "de")
-    (found,) = tagger.tag(batch := Batch.of([document])).by_text(batch)
+    (found,) = by_text(tagger.tag(batch := Batch.of([document])), batch)
     return [
         (phrase_at(document.norms, c.tokens), c.form, c.sense) for c in found if c.is_connective
     ]

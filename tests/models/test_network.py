@@ -16,6 +16,7 @@ from discproj_spark.text.ragged import Ragged
 from discproj_spark.text.tokenise import split_at_spaces
 from discproj_spark.training.labels import Targets
 from discproj_spark.training.network.fitting import Schedule, train_network
+from support import by_text
 
 CAUSE, TIME = "Contingency.Cause.Reason", "Temporal.Synchronous"
 FORMS = {"ka": FormRule("ka")}
@@ -72,9 +73,9 @@ def test_training_gives_the_same_bytes_and_leaves_numpy_unseeded(tagger):
 
 def test_stored_and_pickled_copies_tag_alike(tagger):
     batch = batch_of(*sentences(20, seed=3)[0])
-    expected = tagger.tag(batch).by_text(batch)
+    expected = by_text(tagger.tag(batch), batch)
     for copy in (model_from(model_files(tagger, ""), "here"), pickle.loads(pickle.dumps(tagger))):
-        assert copy.tag(batch).by_text(batch) == expected
+        assert by_text(copy.tag(batch), batch) == expected
 
 
 def test_a_cut_file_is_called_damaged(tagger):
@@ -107,7 +108,7 @@ def test_context_moves_a_forms_own_senses(tagger):
 def test_a_marker_has_a_sense_but_is_never_accepted(tagger):
     marker = tagger.extended([FormRule("ka", marker=True, probability=0.9, sense=TIME)])
     batch = batch_of("Mor ka bines .")
-    [[found]] = marker.tag(batch).by_text(batch)
+    [[found]] = by_text(marker.tag(batch), batch)
     assert (found.probability, found.is_connective, found.sense) == (0.9, False, TIME)
 
 

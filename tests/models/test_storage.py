@@ -40,7 +40,7 @@ def test_saving_loses_nothing_and_gives_the_same_bytes_on_another_day(tmp_path, 
     save_model(again, tmp_path / "second", "card")
     assert contents(tmp_path / "first") == contents(tmp_path / "second")
     assert (again.forms, again.use.features) == (model.forms, model.use.features)
-    assert (again.sense.linear.weights == model.sense.linear.weights).all()
+    assert (again.sense.weights == model.sense.weights).all()
 
 
 def test_a_model_without_classifiers_keeps_its_headwords(tmp_path):

@@ -16,7 +16,7 @@ from discproj_spark.text.batch import Batch
 from discproj_spark.text.connective import AnnotatedText, Annotation
 from discproj_spark.text.senses import at_level, canonical_sense
 from discproj_spark.training.paper.supervised import train_supervised
-from support import analyse
+from support import analyse, by_text
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +26,7 @@ def english():
 
 def verdicts(tagger, text):
     batch = Batch.of([analyse(text, tagger.lang, tagger.parser)])
-    return tagger.tag(batch).by_text(batch)[0]
+    return by_text(tagger.tag(batch), batch)[0]
 
 
 def accepted(tagger, text):

@@ -42,7 +42,7 @@ def test_each_connective_is_found_once_wherever_chunks_end(pieces, size):
     text = "".join(pieces)
     chunks = (text[start : start + size] for start in range(0, len(text), size))
     found = [
-        each for block in ConnectiveTagger.of(TAGGER).blocks(chunks) for each in block.annotations()
+        each for block in ConnectiveTagger.of(TAGGER).blocks(chunks) for each in block.annotations
     ]
     places = [start for start in range(len(text)) if text.startswith("deshalb", start)]
     assert [each.spans for each in found] == [((start, start + 7),) for start in places]

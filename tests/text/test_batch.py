@@ -5,11 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from discproj_spark.text.batch import Batch
-from discproj_spark.text.connective import Connective
 from discproj_spark.text.punctuation import position, positions
 from discproj_spark.text.ragged import Ragged
 from discproj_spark.text.tokenise import split_at_spaces, tokeniser
-from discproj_spark.text.verdicts import Verdicts
+from support import Verdict, by_text, verdicts_of
 
 RULES = spacy.blank("en").tokenizer
 WORDS = st.lists(st.sampled_from(["ab", "c", ",", ".", "(", '"']), max_size=8)
@@ -19,10 +18,10 @@ WORDS = st.lists(st.sampled_from(["ab", "c", ",", ".", "(", '"']), max_size=8)
 def test_spans_and_positions(cases):
     documents = [split_at_spaces(" ".join(words)) for words, _ in cases]
     phrases = [tuple(sorted(t for t in tokens if t < len(words))) for words, tokens in cases]
-    found = [[Connective(tokens, "x", 1.0, True)] if tokens else [] for tokens in phrases]
+    found = [[Verdict(tokens, "x", 1.0, True)] if tokens else [] for tokens in phrases]
     batch = Batch.of(documents)
-    verdicts = Verdicts.of(batch, found)
-    assert verdicts.by_text(batch) == found
+    verdicts = verdicts_of(batch, found)
+    assert by_text(verdicts, batch) == found
     filled = [each for each in zip(documents, phrases, strict=True) if each[1]]
     assert list(positions(batch, verdicts.tokens)) == [position(*each) for each in filled]
     starts, ends = (each.tuples() for each in batch.spans(verdicts.tokens))

@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from discproj_spark.text.batch import Batch
-from discproj_spark.text.matcher import MAX_GAP, Matcher, disjoint
+from discproj_spark.text.matcher import MAX_GAP, Matcher, without_overlaps
 from discproj_spark.text.phrase import as_form, phrase_at
+from discproj_spark.text.ragged import Ragged
 from discproj_spark.text.tokenise import split_at_spaces, tokeniser
 
 
@@ -46,7 +47,7 @@ def test_an_apostrophe_matches_however_it_is_tokenised(text):
 
 def test_longer_matches_win():
     found = matches(["als", "als ob", "zwar … aber", "aber"], "zwar als ob , aber als aber")
-    found = [found[index] for index in disjoint([tokens for tokens, _ in found])]
+    found = [found[index] for index in without_overlaps(Ragged.of(tokens for tokens, _ in found))]
     assert found == [((0, 4), "zwar … aber"), ((1, 2), "als ob"), ((5,), "als"), ((6,), "aber")]
 
 

@@ -7,21 +7,20 @@ from hypothesis import strategies as st
 
 from discproj_spark.projection.aligned import Aligned, Links
 from discproj_spark.text.batch import Batch
-from discproj_spark.text.connective import Connective
 from discproj_spark.text.entry import Entry
 from discproj_spark.text.tokenise import split_at_spaces
-from discproj_spark.text.verdicts import Verdicts
 from discproj_spark.training.lists import Lists
 from discproj_spark.training.network.soft_labels import soft_labels
 from discproj_spark.training.paper.labels import judged_matches
 from discproj_spark.training.systems import SYSTEMS
+from support import Verdict, verdicts_of
 
 CAUSE = "Contingency.Cause.Reason"
 
 
 def english(tokens, probability):
     accepted = probability >= 0.5
-    return Connective(tokens, "", probability, accepted, CAUSE if accepted else None)
+    return Verdict(tokens, "", probability, accepted, CAUSE if accepted else None)
 
 
 def pair(source, target, posteriors, *candidates):
@@ -32,7 +31,7 @@ def pair(source, target, posteriors, *candidates):
         links[link] = posterior
     likely = Links(*np.nonzero(links), links[links > 0])
     both = likely.where(likely.posteriors >= 0.5)
-    return Aligned(source, target, Verdicts.of(source, [candidates]), both, likely, likely)
+    return Aligned(source, target, verdicts_of(source, [candidates]), both, likely, likely)
 
 
 def entries(*forms):
@@ -73,7 +72,7 @@ def test_each_system_labels_a_pair_in_its_own_way(system, expected):
 @pytest.mark.parametrize("system", [name for name, each in SYSTEMS.items() if each.labels])
 def test_a_shard_may_have_no_pair_in_the_sample(system):
     nothing, links = Batch.of([]), Links(np.zeros(0, int), np.zeros(0, int), np.zeros(0))
-    pairs = Aligned(nothing, nothing, Verdicts.of(nothing, []), links, links, links)
+    pairs = Aligned(nothing, nothing, verdicts_of(nothing, []), links, links, links)
     assert len(SYSTEMS[system].labels(pairs, LISTS)) == 0
 
 
@@ -99,9 +98,7 @@ def test_one_linked_part_is_enough_only_for_an_induced_pair():
 
 def test_a_marker_of_purpose_speaks_like_a_connective():
     purpose = "Contingency.Purpose.Arg2-as-goal"
-    linked = pair(
-        "to pay", "um zahlen", {(0, 0): 1.0}, Connective((0,), "to", 0.75, False, purpose)
-    )
+    linked = pair("to pay", "um zahlen", {(0, 0): 1.0}, Verdict((0,), "to", 0.75, False, purpose))
     found = soft_labels(linked, Lists.of(entries("um"), [], []))
     assert (weights(found), found.senses.tolist()) == ({"um": (0.75, 0.25)}, [purpose])
 

@@ -23,7 +23,7 @@ from discproj_spark.training.network import recipes
 from discproj_spark.training.network.forms import form_rules
 from discproj_spark.training.network.recipes import Weights, projected_network, with_less_time
 from discproj_spark.training.systems import SYSTEMS, TrainingSettings
-from support import analyse
+from support import analyse, by_text
 
 REASON, RESULT = "Contingency.Cause.Reason", "Contingency.Cause.Result"
 CONTRAST, CONCESSION = "Comparison.Contrast", "Comparison.Concession.Arg2-as-denier"
@@ -55,7 +55,7 @@ def targets_of(training, *weights):
 
 def accepted(tagger, text):
     batch = Batch.of([analyse(text, tagger.lang, tagger.parser)])
-    [found] = tagger.tag(batch).by_text(batch)
+    [found] = by_text(tagger.tag(batch), batch)
     return {each.form: each.sense for each in found if each.is_connective}
 
 

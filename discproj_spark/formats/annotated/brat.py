@@ -43,7 +43,7 @@ def write_brat(texts: Iterable[TaggedText], folder: Path, inputs: Sequence[str])
         with _new_file(path) as txt, _new_file(path.with_suffix(".ann")) as ann:
             for passage in text.passages:
                 txt.write(passage.block.text[passage.block.start :])
-                for annotation in passage.block.annotations():
+                for annotation in passage.block.annotations:
                     ann.writelines(_event(annotation, passage, next(ids), text.lang))
                     senses |= dict.fromkeys(annotation.senses)
     (folder / "annotation.conf").write_text(_annotation_conf(senses), encoding="utf-8")

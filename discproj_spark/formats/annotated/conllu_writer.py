@@ -33,7 +33,7 @@ def conllu(texts: Iterable[TaggedText], disrpt: bool, several: bool) -> Iterator
 def _marked_lines(passage: Passage, disrpt: bool) -> Iterator[str]:
     """Its lines, with its connectives in place of any that they had."""
     marks: dict[int, list[str]] = defaultdict(list)
-    for annotation in passage.block.annotations():
+    for annotation in passage.block.annotations:
         # A token of the file may hold another connective already.
         own = [w.number for w in words_at(passage.words, annotation.spans) if w.number not in marks]
         for number in own:

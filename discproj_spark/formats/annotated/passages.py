@@ -22,7 +22,7 @@ class Passage(NamedTuple):
     def pieces(self) -> Iterator[tuple[str, Annotation | None]]:
         """Its text, cut into the parts of connectives and what lies before, between and after."""
         block, done = self.block, self.block.start
-        parts = {span: each for each in block.annotations() for span in each.spans}
+        parts = {span: each for each in block.annotations for span in each.spans}
         for span in sorted(parts):
             start, end = span[0] - block.offset, span[1] - block.offset
             yield block.text[done:start], None

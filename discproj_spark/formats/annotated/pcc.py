@@ -51,11 +51,11 @@ def _lay_over(words: list[str], printed: str) -> Document:
     Where the two differ the words win, set off by spaces, so that no connective is lost.
     """
     places = [place for place, character in enumerate(printed) if not character.isspace()]
-    place_of = {
-        ours + step: places[theirs + step]
-        for ours, theirs, size in _common_runs("".join(words), "".join(printed.split()))
-        for step in range(size)
-    }
+    ours, theirs = "".join(words), "".join(printed.split())
+    place_of = dict(enumerate(places))
+    if ours != theirs:
+        common = SequenceMatcher(None, ours, theirs).get_matching_blocks()
+        place_of = {a + step: places[b + step] for a, b, size in common for step in range(size)}
     text, starts, ends = "", [], []
     for word, first in zip(words, accumulate(map(len, words), initial=0), strict=False):
         before, here = place_of.get(first - 1), place_of.get(first)
@@ -66,9 +66,3 @@ def _lay_over(words: list[str], printed: str) -> Document:
         text += word
         ends.append(len(text))
     return Document(text + "\n", words, starts, ends)
-
-
-def _common_runs(ours: str, theirs: str) -> list[Any]:
-    if ours == theirs:
-        return [(0, 0, len(ours))]
-    return SequenceMatcher(None, ours, theirs).get_matching_blocks()

@@ -28,7 +28,7 @@ def _records(texts: Iterable[TaggedText], *, argument_texts: bool) -> Iterator[d
     """Each connective with the name of its file, and its spans in that file, line or cell."""
     for text in texts:
         for passage in text.passages:
-            for each in passage.block.annotations():
+            for each in passage.block.annotations:
                 fields = vars(TaggedConnective.of(each, passage.block.text, passage.block.offset))
                 record = {"doc": text.doc, **text.row, **fields, "lang": text.lang}
                 if argument_texts:

@@ -23,15 +23,6 @@ class GoldLinks(NamedTuple):
     possible: set[Link]
 
 
-class A3Record(NamedTuple):
-    """A sentence pair of GIZA++, which links each word of `generated` to at most one of `given`."""
-
-    given: str
-    generated: str
-    links: list[Link]
-    """The index into `given` first, from 0."""
-
-
 def pharaoh(links: Iterable[Link]) -> str:
     """One pair's links as a Pharaoh line: `0-0 1-2`."""
     return " ".join(f"{source}-{target}" for source, target in sorted(links))
@@ -62,8 +53,8 @@ def read_gold_links(path: Path, *, first: int = 0, swap: bool = False) -> list[G
     return [parse_links(line, path, number, first, swap) for number, line in lines]
 
 
-def parse_a3(lines: Iterable[str], path: Path) -> Iterator[A3Record]:
-    """The records of an `A3.final` file, three lines each."""
+def parse_a3(lines: Iterable[str], path: Path) -> Iterator[tuple[str, str, list[Link]]]:
+    """Each record of `A3.final`: the given sentence, the generated one, and links in that order."""
     remaining = iter(lines)
     for index, record in enumerate(zip_longest(remaining, remaining, remaining, fillvalue="")):
         header, generated, linked = record
@@ -76,4 +67,4 @@ def parse_a3(lines: Iterable[str], path: Path) -> Iterator[A3Record]:
             )
         words = _A3_WORD.findall(linked)[1:]
         links = [(i, int(j) - 1) for i, (_, places) in enumerate(words) for j in places.split()]
-        yield A3Record(" ".join(word for word, _ in words), generated, links)
+        yield " ".join(word for word, _ in words), generated, links

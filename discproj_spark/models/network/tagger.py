@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 import numpy as np
 
 from discproj_spark.models.form_tagger import Candidates, FormTagger, Scores
-from discproj_spark.models.network.windows import feature_rows, windows_of
+from discproj_spark.models.network.windows import feature_rows, slots_of
 from discproj_spark.models.protocol import Files
 from discproj_spark.text.ragged import Floats
 from discproj_spark.text.spelling import Speller
@@ -60,8 +60,8 @@ class Network:
         """A row for each candidate: the logit of use, and then those of the senses."""
         if not candidates:
             return np.empty((0, len(self.senses) + 1))
-        windows = windows_of(candidates)
-        return self.layers.predict(feature_rows(windows.bags, self.features), windows.slots)
+        slots = slots_of(candidates)
+        return self.layers.predict(feature_rows(slots.bags, self.features), slots.ids)
 
     def to_bytes(self) -> bytes:
         """A NumPy archive, without pickle."""

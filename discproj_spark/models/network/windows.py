@@ -26,11 +26,11 @@ _LAYOUTS = (6, 6, 6, 6)
 _OUTSIDE = ("outside",) * BAG
 
 
-class Windows(NamedTuple):
+class Slots(NamedTuple):
     """Each distinct slot is described once, so that it is embedded once."""
 
     bags: Sequence[tuple[str, ...]]
-    slots: Ints
+    ids: Ints
     """A row for each candidate, of indices into `bags`."""
 
 
@@ -40,22 +40,18 @@ def feature_rows(bags: Sequence[tuple[str, ...]], features: Mapping[str, int]) -
     return np.fromiter(found, np.int32).reshape(-1, BAG)
 
 
-def windows_of(candidates: Candidates) -> Windows:
+def slots_of(candidates: Candidates) -> Slots:
     """The slots of each candidate. The words after a discontinuous one follow its first part."""
     batch, tokens = candidates.batch, candidates.tokens
     first, last = tokens.firsts, tokens.lasts
-    in_first_part = tokens.values - first[tokens.owners] == (
-        np.arange(len(tokens.values)) - tokens.offsets[tokens.owners]
-    )
-    after = first + np.bincount(tokens.owners[in_first_part], minlength=len(tokens))
+    parts, owners = tokens.runs()
+    after = parts.lasts[np.diff(owners, prepend=-1) > 0] + 1
     opens = batch.sentence_starts
     start, stop = _stretch_around(opens, first)
     is_break = batch.each_token((CLAUSE_ENDS | SENTENCE_ENDS).__contains__)
     cuts = opens | is_break | np.roll(is_break, 1)
-    clause_start, clause_stop = (
-        _stretch_around(cuts, first)[0],
-        _stretch_around(cuts, after - 1)[1],
-    )
+    clause_start, _ = _stretch_around(cuts, first)
+    _, clause_stop = _stretch_around(cuts, after - 1)
 
     places = np.column_stack(
         [
@@ -89,7 +85,7 @@ def windows_of(candidates: Candidates) -> Windows:
     layout = described(np.ravel_multi_index(tuple(sizes.T), _LAYOUTS), _layout_bag)
     slots = np.insert(slots, 0, layout, axis=1)
     own = described(candidates.form_ids, forms.__getitem__)
-    return Windows(bags, np.insert(slots, LANDMARKS + BEFORE, own, axis=1))
+    return Slots(bags, np.insert(slots, LANDMARKS + BEFORE, own, axis=1))
 
 
 def _stretch_around(opens: Bools, tokens: Ints) -> tuple[Ints, Ints]:

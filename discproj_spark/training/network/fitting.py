@@ -12,7 +12,7 @@ from thinc.api import Adam
 from discproj_spark.models.form_tagger import Candidates
 from discproj_spark.models.network.layers import Layers, one_thread, seeded
 from discproj_spark.models.network.tagger import Network, NetworkTagger, Shape
-from discproj_spark.models.network.windows import Windows, feature_rows, windows_of
+from discproj_spark.models.network.windows import Slots, feature_rows, slots_of
 from discproj_spark.models.protocol import FormRule
 from discproj_spark.text.ragged import Floats
 from discproj_spark.text.tokenise import tokeniser_name
@@ -63,15 +63,15 @@ def train_network(
 
 def fit(candidates: Candidates, targets: Targets, schedule: Schedule) -> Network:
     """Minimise the weighted cross-entropy of use and sense, given the rules' priors."""
-    windows = windows_of(candidates)
-    shape, features = schedule.shape, commonest_features(windows, schedule)
+    slots = slots_of(candidates)
+    shape, features = schedule.shape, commonest_features(slots, schedule)
     labels = list(targets.sense_labels)
     layers = Layers(shape, len(features) + 1, len(labels) + 1, schedule.dropout, schedule.seed)
     with one_thread():
         vectors = distributional(candidates.batch, features, shape.width)
     # Some noise stays, to tell apart features with the same neighbours.
     layers.embeddings[:] = 0.3 * layers.embeddings + 0.1 * vectors
-    rows = feature_rows(windows.bags, features)
+    rows = feature_rows(slots.bags, features)
     biases, shares = candidates.each(lambda rule: rule.bias), candidates.sense_priors(labels)
     priors = np.column_stack([biases, np.log(shares)]).astype(np.float32)
     random = np.random.default_rng(schedule.seed % 2**32)
@@ -83,7 +83,7 @@ def fit(candidates: Candidates, targets: Targets, schedule: Schedule) -> Network
     with one_thread(), seeded(schedule.seed):
         for done in range(0, len(order), size):
             chosen = order[done : done + size]
-            seen, wanted = rows[windows.slots[chosen]], targets.take(chosen)
+            seen, wanted = rows[slots.ids[chosen]], targets.take(chosen)
             seen *= random.random(seen.shape, np.float32) >= schedule.feature_dropout
             logits, backpropagate = layers.begin_update(seen)
             errors = _gradient(logits + priors[chosen], wanted, schedule.sense_weight)
@@ -127,11 +127,11 @@ def with_priors(candidates: Candidates, targets: Targets) -> dict[str, FormRule]
     return rules
 
 
-def commonest_features(windows: Windows, schedule: Schedule) -> dict[str, int]:
+def commonest_features(slots: Slots, schedule: Schedule) -> dict[str, int]:
     """A row for each of the most frequent features."""
     counts: Counter[str] = Counter()
-    uses = np.bincount(windows.slots.ravel(), minlength=len(windows.bags)).tolist()
-    for bag, count in zip(windows.bags, uses, strict=True):
+    uses = np.bincount(slots.ids.ravel(), minlength=len(slots.bags)).tolist()
+    for bag, count in zip(slots.bags, uses, strict=True):
         for feature in bag:
             counts[feature] += count
     ranked = sorted(counts, key=lambda feature: (-counts[feature], feature))[: schedule.features]

@@ -7,12 +7,11 @@ import numpy as np
 
 from discproj_spark.models.form_tagger import Candidates, FormTagger, nearest_sense
 from discproj_spark.models.protocol import FormRule
-from discproj_spark.projection.aligned import maxima
-from discproj_spark.text.batch import Batch
+from discproj_spark.projection.aligned import maxima, nested
 from discproj_spark.text.punctuation import positions
-from discproj_spark.text.ragged import Bools, Floats, Ints
+from discproj_spark.text.ragged import Bools, Ints
 from discproj_spark.text.senses import at_level
-from discproj_spark.training.labels import Labels, Targets, TrainingSet, incidence
+from discproj_spark.training.labels import Labels, Targets, TrainingSet
 from discproj_spark.training.network.forms import form_rules
 
 _FAINT = 0.05
@@ -67,7 +66,8 @@ def examples(
     candidates = Candidates.of(training.sample, labels.tokens, labels.forms, forms)
     is_coordinator = candidates.each(lambda rule: rule.category == "coordinator", bool)
     first = _ranks(candidates.form_ids) < np.where(is_coordinator, _COORDINATOR_EXAMPLES, _EXAMPLES)
-    whole = 1 - _chance_of_part(labels, training.sample)[first] if weights.parts else 1
+    inner, outer = nested(labels.tokens)
+    whole = 1 - maxima(labels.positive[outer], inner, len(labels))[first] if weights.parts else 1
     labels, candidates = labels.take(first), candidates.take(first)
 
     is_omitted = [
@@ -91,14 +91,6 @@ def examples(
     # A listed sense gets an output even if no link shows it.
     unseen = [sense for own in listed.values() for sense in own]
     return candidates, Targets.of(whole * positive, whole * negative, senses, unseen)
-
-
-def _chance_of_part(labels: Labels, batch: Batch) -> Floats:
-    """For each label, the greatest weight for a longer one around it."""
-    phrases, lengths = incidence(labels.tokens, batch), labels.tokens.lengths
-    shared = (phrases @ phrases.T).tocoo()
-    inside = (shared.data == lengths[shared.row]) & (shared.data < lengths[shared.col])
-    return maxima(labels.positive[shared.col[inside]], shared.row[inside], len(labels))
 
 
 def _is_focus_particle(candidates: Candidates, labels: Labels) -> Bools:

@@ -8,8 +8,8 @@ have added the connective, or dropped it.
 import numpy as np
 
 from discproj_spark.projection.aligned import Aligned
-from discproj_spark.text.ragged import Ints, Ragged
-from discproj_spark.training.labels import Labels, incidence, row_maxima
+from discproj_spark.text.ragged import Ragged
+from discproj_spark.training.labels import Labels
 from discproj_spark.training.lists import Lists
 
 
@@ -22,17 +22,22 @@ def soft_labels(pairs: Aligned, lists: Lists) -> Labels:
     """
     from scipy.sparse import csr_array  # Every command reads the table of systems.
 
+    def incidence(phrases: Ragged, tokens: int) -> csr_array:
+        ones = np.ones(len(phrases.values))
+        return csr_array((ones, phrases.values, phrases.offsets), (len(phrases), tokens))
+
     found, english = lists.matcher.find(pairs.target), pairs.candidates
     forms = np.array(lists.matcher.forms, object)
-    parts, match_of = _parts(found.tokens)
+    parts, match_of = found.tokens.runs()
     sources, targets, posteriors = pairs.word_links
     words = csr_array((posteriors, (targets, sources)), (len(pairs.marks), len(pairs.is_word)))
-    links = incidence(parts, pairs.target) @ words  # parts × English tokens
-    shares = links @ incidence(english.tokens, pairs.source).T  # parts × English candidates
+    links = incidence(parts, len(pairs.marks)) @ words  # parts × English tokens
+    shares = links @ incidence(english.tokens, len(pairs.is_word)).T  # parts × English candidates
     elsewhere = np.bincount(match_of, links.sum(axis=1) - shares.sum(axis=1), len(found))
 
     entries = shares.tocoo()
-    best = row_maxima(match_of[entries.row], entries.data, -entries.col)
+    order = np.lexsort((-entries.col, entries.data, match_of[entries.row]))
+    best = order[np.diff(match_of[entries.row[order]], append=-1) != 0]  # each match's last
     matches, partners = match_of[entries.row[best]], entries.col[best]
     partner_of = np.full(len(found), -1)
     partner_of[matches] = partners
@@ -48,10 +53,3 @@ def soft_labels(pairs: Aligned, lists: Lists) -> Labels:
     senses[matches] = english.senses[partners]
     negative = np.maximum(np.minimum(strongest + elsewhere, 1.0) - positive, 0.0)
     return Labels(found.tokens, forms[found.forms], positive, negative, senses)
-
-
-def _parts(phrases: Ragged) -> tuple[Ragged, Ints]:
-    """The unbroken runs of the phrases, and the phrase to which each belongs."""
-    opens = (np.diff(phrases.values, prepend=-2) != 1) | (np.diff(phrases.owners, prepend=-1) != 0)
-    starts = np.flatnonzero(opens)
-    return Ragged(phrases.values, np.append(starts, len(opens))), phrases.owners[starts]

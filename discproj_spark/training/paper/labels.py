@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from discproj_spark.models.form_tagger import without_overlaps
-from discproj_spark.projection.aligned import Aligned, Links, project
+from discproj_spark.projection.aligned import Aligned, Links, maxima, overlaps, project
+from discproj_spark.text.matcher import without_overlaps
 from discproj_spark.text.ragged import Ragged, Strings
-from discproj_spark.training.labels import Labels, incidence, row_maxima
+from discproj_spark.training.labels import Labels
 from discproj_spark.training.lists import Lists
 
 
@@ -23,22 +23,20 @@ def listed_projections(pairs: Aligned, lists: Lists) -> Labels:
     """The projections, less whatever maps to no entry: the matches that lie within one."""
     tokens, forms = _longest_matches(pairs, lists)
     projections = project(pairs.candidates.tokens, pairs.grow_diag_final)
-    shared = (incidence(tokens, pairs.target) @ incidence(projections, pairs.target).T).tocoo()
-    within = (shared.data == tokens.lengths[shared.row]) & pairs.candidates.accepted[shared.col]
-    return Labels.certain(tokens, forms).take(np.unique(shared.row[within]))
+    match, english, shared = overlaps(tokens, projections)
+    within = (shared == tokens.lengths[match]) & pairs.candidates.accepted[english]
+    return Labels.certain(tokens, forms).take(np.unique(match[within]))
 
 
 def judged_matches(pairs: Aligned, lists: Lists) -> Labels:
     """Each longest match, as positive if the English candidate that it overlaps best is tagged."""
     tokens, forms = _longest_matches(pairs, lists)
     projections = project(pairs.candidates.tokens, pairs.grow_diag_final)
-    shared = (incidence(tokens, pairs.target) @ incidence(projections, pairs.target).T).tocoo()
-    dice = 2 * shared.data / (tokens.lengths[shared.row] + projections.lengths[shared.col])
-    tagged = pairs.candidates.accepted[shared.col]
-    best = row_maxima(shared.row, dice, tagged)
-    positive = np.zeros(len(tokens), bool)
-    positive[shared.row[best]] = tagged[best]
-    return Labels.certain(tokens, forms, positive)
+    match, english, shared = overlaps(tokens, projections)
+    dice = 2 * shared / (tokens.lengths[match] + projections.lengths[english])
+    tagged = pairs.candidates.accepted[english]
+    best, best_tagged = maxima(dice, match, len(tokens)), maxima(dice * tagged, match, len(tokens))
+    return Labels.certain(tokens, forms, (best > 0) & (best_tagged == best))
 
 
 def _projected_labels(pairs: Aligned, links: Links) -> Labels:

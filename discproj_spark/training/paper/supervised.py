@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from discproj_spark.models.linear.classifier import USES
 from discproj_spark.models.linear.features import Features
-from discproj_spark.models.linear.weights import NO, YES
 from discproj_spark.models.tagger import Tagger, one_by_one
 from discproj_spark.text.analyser import Analyser
 from discproj_spark.text.connective import AnnotatedText
@@ -29,13 +29,10 @@ def train_supervised(texts: Sequence[AnnotatedText], lang: str, parser: str | No
         lang, parser, gold_forms(gold), overlapping=True, tokeniser=tokeniser_name(lang)
     )
     candidates, targets = gold_targets(gold, tagger.forms)
-    uses = [{YES: yes, NO: 1 - yes} for yes in targets.positive.tolist()]
-    tagger.use = train_classifier(USE, one_by_one(candidates), uses, c=0.1, form_scale=3)
+    uses = np.column_stack([targets.negative, targets.positive])
+    tagger.use = train_classifier(USE, one_by_one(candidates), USES, uses, c=0.1, form_scale=3)
     if len(rows := np.flatnonzero(targets.senses.any(axis=1))):
-        senses = [
-            dict(zip(targets.sense_labels, row, strict=True))
-            for row in targets.senses[rows].tolist()
-        ]
-        marked = one_by_one(candidates.take(rows))
-        tagger.sense = train_classifier(SENSE, marked, senses, c=0.05, form_scale=8)
+        marked, senses = one_by_one(candidates.take(rows)), targets.senses[rows]
+        labels = targets.sense_labels
+        tagger.sense = train_classifier(SENSE, marked, labels, senses, c=0.05, form_scale=8)
     return tagger
