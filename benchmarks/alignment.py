@@ -12,9 +12,9 @@ from peers import Sentences, stems, train_thot
 from thot.alignment import SymmetrizationHeuristic, SymmetrizedAligner
 
 from discproj_spark.alignment.bitext import WORDS
-from discproj_spark.alignment.links import error_rate
 from discproj_spark.alignment.settings import AlignmentSettings
 from discproj_spark.alignment.training import train_aligner
+from discproj_spark.analysis.alignments import error_rate
 from discproj_spark.corpus import Corpus, Limits, Pair, read_corpus
 from discproj_spark.formats.parallel.word_links import read_gold_links
 from discproj_spark.text.document import Link

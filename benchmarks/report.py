@@ -13,7 +13,7 @@ from pathlib import Path
 from selenium import webdriver
 
 from discproj_spark.analysis.run import Run
-from discproj_spark.report import render_report
+from discproj_spark.report.page import render_report
 
 
 def main() -> None:

@@ -1,7 +1,8 @@
-"""Tagging a text column of a Spark or pandas DataFrame. Spark is imported only for its own."""
+"""Tagging and counting in a Spark or pandas DataFrame. Spark is imported only for its own."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -9,12 +10,14 @@ import pandas as pd
 
 from discproj_spark.api import ConnectiveTagger, TaggedConnective, load
 from discproj_spark.errors import InputError
+from discproj_spark.tagging.counts import KEYS, count_columns, count_text
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
 
 Frame = TypeVar("Frame", "DataFrame", pd.DataFrame)
 
+_ROWS = "_discproj_counts"
 _SPANS = "array<array<int>>"
 CONNECTIVES = (
     f"array<struct<text: string, spans: {_SPANS}, probability: double, sense: string, "
@@ -35,10 +38,37 @@ def tag_column(
     ('because', [[8, 15]], None)
     """
     tagger = model if isinstance(model, ConnectiveTagger) else load(model)
-    return with_column(df, column, tagger, _tagged, output, CONNECTIVES)
+    return _with_column(df, column, tagger, _tagged, output, CONNECTIVES)
 
 
-def with_column(
+def count_column(
+    df: Frame, column: str, model: str | Path | ConnectiveTagger, by: str = "sense1"
+) -> Frame:
+    """A row for each text and value of `by`, with the text's other columns and its counts.
+
+    A null text counts as an empty one. In pandas, each row keeps its text's index.
+
+    >>> frame = pd.DataFrame({"author": ["Ann"], "body": ["We left because it rained."]})
+    >>> count_column(frame, "body", "en", by="connective")
+      author  words connective  count  per_1000_words
+    0    Ann      5    because      1           200.0
+    """
+    if by not in KEYS:
+        raise InputError(f"Connectives cannot be counted by {by}. Choose from: {', '.join(KEYS)}.")
+    names = count_columns(by)
+    if taken := [name for name in df.columns if name != column and str(name).lower() in names]:
+        raise InputError(f"The counts have a column {taken[0]} too. Rename or drop the table's.")
+    tagger = model if isinstance(model, ConnectiveTagger) else load(model, arguments=False)
+    kind = f"array<struct<words: long, {by}: string, count: long, per_1000_words: double>>"
+    counts = partial(_counts, by=by)
+    nested = _with_column(df, column, replace(tagger, arguments=False), counts, _ROWS, kind)
+    if not isinstance(nested, pd.DataFrame):
+        return nested.selectExpr("*", f"inline({_ROWS})").drop(nested[column], nested[_ROWS])
+    rows = nested.drop(columns=column).explode(_ROWS)
+    return rows.assign(**pd.DataFrame(rows.pop(_ROWS).tolist(), rows.index, names))
+
+
+def _with_column(
     df: Frame,
     column: str,
     tagger: ConnectiveTagger,
@@ -61,15 +91,13 @@ def with_column(
     from pyspark.sql import functions as F
     from pyspark.sql.types import StringType
 
+    from discproj_spark.engine.encoder_weights import with_weights
+
     kind = df.select(column).schema[0].dataType
     if not isinstance(kind, StringType):
         raise InputError(f"The column {column} holds {kind.simpleString()}. Name one of strings.")
     context = df.sparkSession.sparkContext
-    if tagger.model.needs.encoder:
-        from discproj_spark.engine.encoder_weights import with_weights
-
-        tagger = replace(tagger, model=with_weights(tagger.model, context))
-    shipped = context.broadcast(tagger)
+    shipped = context.broadcast(replace(tagger, model=with_weights(tagger.model, context)))
 
     def tag(batches: Iterator[pd.Series]) -> Iterator[pd.Series]:
         return (function(texts, shipped.value) for texts in batches)
@@ -91,3 +119,11 @@ def _struct(connective: TaggedConnective) -> dict[str, object]:
         name: list(map(list, value)) if isinstance(value, tuple) else value
         for name, value in vars(connective).items()
     }
+
+
+def _counts(texts: pd.Series, tagger: ConnectiveTagger, by: str) -> pd.Series:
+    names, strings = count_columns(by), (text if isinstance(text, str) else "" for text in texts)
+    tagged = (blocks for _, blocks in tagger.blocks_of_each(strings, str))
+    counted = (count_text(blocks, tagger.model.headword, by) for blocks in tagged)
+    structs = [[dict(zip(names, (n, *row), strict=True)) for row in rows] for n, rows in counted]
+    return pd.Series(structs, dtype=object)

@@ -15,9 +15,3 @@ class InputError(DiscprojError):
 
 class RivalRun(DiscprojError):
     """Another run is at work in the same folder."""
-
-
-class InterruptedRun(DiscprojError):
-    """The user pressed Ctrl-C."""
-
-    exit_status = 130

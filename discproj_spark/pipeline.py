@@ -12,31 +12,9 @@ from discproj_spark.engine.runner import Runner
 from discproj_spark.engine.stage import Stage
 from discproj_spark.errors import DiscprojError, InputError, RivalRun
 from discproj_spark.publish.run import PUBLISH, check_publishable, publish
-from discproj_spark.stages import STAGES
+from discproj_spark.stages import STAGES, TITLES
 from discproj_spark.training.systems import SYSTEMS
 
-_TITLES = {
-    "ingest": "Reading the corpus",
-    "tokenise": "Splitting it into words",
-    "find_list": "Looking up your list",
-    "parse_source": "Parsing the English",
-    "tag_source": "Tagging the English",
-    "train_alignment": "Training the word aligner",
-    "align": "Aligning the words",
-    "parse_target": "Parsing the translations",
-    "project": "Projecting the connectives",
-    "count": "Counting candidates",
-    "induce": "Inducing the lexicon",
-    "label": "Labelling examples",
-    "train": "Training the taggers",
-    "curate": "Applying the lexicon",
-    "evaluate": "Scoring on the gold",
-    "tag_target": "Tagging the translations",
-    "rate_entries": "Counting each entry's uses",
-    "count_links": "Counting word links",
-    "match": "Matching the two sides",
-    PUBLISH: "Writing the results",
-}
 _COUNTED = {
     "pairs": "pairs",
     "source_parses": "sentences",
@@ -99,7 +77,7 @@ def _run(runner: Runner, stages: Sequence[Stage], *, publishes: bool) -> None:
     is_remembered = has_worked = False
     try:
         for stage in stages:
-            title, started = _TITLES.get(stage.name, stage.name), time.time()
+            title, started = TITLES[stage], time.time()
             if runner.run(stage, title):
                 has_worked = True
                 rows = {name: table.rows for name, table in runner.finished(stage.writes).items()}
@@ -111,7 +89,7 @@ def _run(runner: Runner, stages: Sequence[Stage], *, publishes: bool) -> None:
                 is_remembered = True
         started = time.time()
         if publishes and publish(runner):
-            _log_step(_TITLES[PUBLISH], started, str(runner.folder))
+            _log_step("Writing the results", started, str(runner.folder))
         elif not has_worked:
             log.info("Nothing to do: %s is up to date.", runner.folder)
     except Exception as error:
@@ -128,8 +106,8 @@ def _log_step(title: str, started: float, made: str) -> None:
 def _check(runner: Runner, stages: Sequence[Stage]) -> None:
     """Whatever would stop a late stage stops the run now, before hours of work."""
     config = runner.config
-    for key in dict.fromkeys(key for stage in stages for key in stage.settings):
-        runner.fingerprints[key]
+    for key in (key for stage in stages for key in stage.settings):
+        runner.fingerprint(key)
     for stage in stages:
         stage.derive(config, 1)
         stage.check(config)

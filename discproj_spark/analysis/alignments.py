@@ -1,14 +1,24 @@
 """A run's word links, line by line as in the corpus, and their error rate on gold links."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Set
 from pathlib import Path
 
-from discproj_spark.alignment.links import error_rate
 from discproj_spark.analysis.lookup import either
 from discproj_spark.analysis.run import Result, Run, literal
 from discproj_spark.errors import InputError
 from discproj_spark.formats.parallel.word_links import pharaoh, read_gold_links
 from discproj_spark.text.document import Link
+
+
+def error_rate(
+    found: Iterable[Set[Link]], sure: Iterable[Set[Link]], possible: Iterable[Set[Link]]
+) -> float:
+    """Alignment error rate (Och & Ney 2003) over sentences, from 0 to 100."""
+    right = total = 0
+    for links, must, may in zip(found, sure, possible, strict=True):
+        right += len(links & must) + len(links & (must | may))
+        total += len(links) + len(must)
+    return 100 * (1 - right / total)
 
 
 class WordLinks:

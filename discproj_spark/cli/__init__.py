@@ -3,7 +3,7 @@
 import logging
 import os
 import sys
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -17,8 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-_COMMANDS: list[Any] = [runs.run, tag.tag, tag.count, evaluate.evaluate, train.train]
-for command in _COMMANDS + queries.COMMANDS:
+for command in runs.run, tag.tag, tag.count, evaluate.evaluate, train.train, *queries.COMMANDS:
     app.command()(command)
 
 
@@ -33,17 +32,13 @@ def _options(
         raise typer.Exit
 
 
-class _ToStderr(logging.Handler):
-    """Looks up `sys.stderr` for each message, since a progress bar stands in for it at times."""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        print(record.getMessage(), file=sys.stderr)
-
-
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. What the user can put right is one message, with no traceback."""
     logger = logging.getLogger("discproj_spark")
-    logger.handlers, logger.propagate = [_ToStderr()], False
+    # This handler looks up `sys.stderr` for each message, and a status line replaces that at times.
+    assert logging.lastResort
+    logging.lastResort.setLevel(logging.INFO)
+    logger.handlers, logger.propagate = [logging.lastResort], False
     logger.setLevel(logging.INFO)
     # The matrices are small, so threads only get in each other's way.
     os.environ.setdefault("OMP_NUM_THREADS", "1")

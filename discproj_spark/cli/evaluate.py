@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 if TYPE_CHECKING:
-    from discproj_spark.evaluation.scores import Evaluation
     from discproj_spark.text.connective import AnnotatedText
 
 MODEL_HELP = "A language's code, perhaps with -encoder; a model's or a run's folder."
@@ -41,14 +40,18 @@ def evaluate(
     tagger = open_model(model)
     texts = gold_to_score(gold, tagger.lang, split)
     scores = scoring.evaluate(tagger, texts)
+    measures = scores.measures()
     if not as_json:
         found = f"{scores.exact.tagged:,} tagged, {scores.exact.correct:,} rightly"
         print(f"{size_of(texts)}, split {texts.split}; {found}")
         for name, reason in texts.skipped.items():
             print(f"Skipped {name}: {reason}")
-        _print_scores(scores, errors)
+        for name, estimate in measures.items():
+            print(f"{_MEASURES.get(name, name):<37}{estimate}")
+        for error in scores.errors[:errors]:
+            context = " ".join(error.context.split())
+            print(f"\n{error.kind}: {error.connective} ({error.document})\n  {context}")
         return
-    measures = scores.measures()
     counts = {name: getattr(scores.exact, name) for name in ("gold", "tagged", "correct")}
     record = {name: round(estimate.value, 2) for name, estimate in measures.items()} | {
         "intervals": {name: [round(e.low, 2), round(e.high, 2)] for name, e in measures.items()},
@@ -62,11 +65,3 @@ def evaluate(
 
 def size_of(texts: list["AnnotatedText"]) -> str:
     return f"{sum(len(t.annotations) for t in texts):,} connectives in {len(texts):,} document(s)"
-
-
-def _print_scores(scores: "Evaluation", errors: int) -> None:
-    for name, estimate in scores.measures().items():
-        print(f"{_MEASURES.get(name, name):<37}{estimate}")
-    for error in scores.errors[:errors]:
-        context = " ".join(error.context.split())
-        print(f"\n{error.kind}: {error.connective} ({error.document})\n  {context}")

@@ -2,10 +2,10 @@
 
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option, echo
 
 from discproj_spark.engine.application import application
-from discproj_spark.errors import InputError, InterruptedRun
+from discproj_spark.errors import InputError
 
 Text = str | None
 
@@ -60,7 +60,8 @@ def run(
     try:
         run_pipeline(settings, stage, overwrite=overwrite)
     except KeyboardInterrupt:
-        raise InterruptedRun("Interrupted. Run the same command again to resume.") from None
+        echo("discproj: Interrupted. Run the same command again to resume.", err=True)
+        raise Exit(130) from None
     if stage in (None, "publish"):
         from discproj_spark.cli.summary import print_summary
 

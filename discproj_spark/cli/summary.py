@@ -17,7 +17,9 @@ def print_summary(config: Config) -> None:
     """Read it all from the published tables, so that it also shows when there was no work."""
     run = Location.of(config.output)
     if scores := _rows(run, "scores"):
-        print(f"\n{_scored_on(scores[0])}")
+        about = "Scored on {gold}, split {split}, {documents} documents".format_map(scores[0])
+        skipped = scores[0]["skipped"]
+        print(f"\n{about} ({len(skipped)} skipped)" if skipped else f"\n{about}")
         print(f"{'system':20}{'P':>6}{'R':>7}{'F1':>7}  {'95% interval':14}{'paper F1':>8}")
         for row in sorted(scores, key=lambda row: list(SYSTEMS).index(row["system"])):
             measures = "".join(f"{row[name]:7.1f}" for name in ("precision", "recall", "f1"))
@@ -41,11 +43,6 @@ def print_summary(config: Config) -> None:
         )
         print("are a smoke test, and do not rank the systems as real text does (docs/results.md).")
         print("For real Europarl, run: discproj run europarl-de")
-
-
-def _scored_on(row: dict[str, Any]) -> str:
-    skipped = f" ({len(row['skipped'])} skipped)" if row["skipped"] else ""
-    return f"Scored on {row['gold']}, split {row['split']}, {row['documents']} documents{skipped}"
 
 
 def _rows(run: Location, table: str) -> list[dict[str, Any]]:

@@ -118,7 +118,8 @@ class TagOptions:
         return ["doc", "row"] if self.lines or self.column else ["doc"]
 
     @cached_property
-    def _reader(self) -> "ColumnReader | None":
+    def reader(self) -> "ColumnReader | None":
+        """What reads the tables, if `--column` is given."""
         from discproj_spark.formats.annotated.rows import ColumnReader
 
         return ColumnReader(self.column, self.id_column, self.encoding) if self.column else None
@@ -132,22 +133,14 @@ class TagOptions:
         if not self.files and sys.stdin.isatty():
             log.info("Type or paste a text, and end it with Ctrl-D.")
         for name in self.names:
-            if self._reader:
-                yield from tag_rows(
-                    self.taggers, self._reader.rows(name), name, as_conllu=as_conllu
-                )
-            elif self.lines:
-                rows = line_rows(open_text(name, self.encoding))
-                yield from tag_rows(self.taggers, rows, name, as_conllu=as_conllu)
+            if self.reader:
+                yield from tag_rows(self.taggers, self.reader.rows(name), name, as_conllu=as_conllu)
+                continue
+            text = open_text(name, self.encoding)
+            if self.lines:
+                yield from tag_rows(self.taggers, line_rows(text), name, as_conllu=as_conllu)
             else:
-                yield from tag_file(
-                    self.taggers, open_text(name, self.encoding), as_conllu=as_conllu
-                )
-
-    def check(self) -> None:
-        """Stop if any row was left out. Call it once the output of the others is written."""
-        if self._reader:
-            self._reader.check()
+                yield from tag_file(self.taggers, text, as_conllu=as_conllu)
 
 
 def with_tag_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -159,7 +152,8 @@ def with_tag_options(command: Callable[..., None]) -> Callable[..., None]:
     def wrapper(**values: Any) -> None:
         options = TagOptions(**{name: values.pop(name) for name in shared})
         command(options, **values)
-        options.check()
+        if options.reader:  # Rows that were left out stop it once the others are written.
+            options.reader.check()
 
     wrapper.__signature__ = inspect.Signature([*shared.values(), *own])  # type: ignore[attr-defined]
     return wrapper

@@ -110,3 +110,10 @@ class Config(Settings):
     def is_sample(self) -> bool:
         """Whether the corpus is the bundled one, whose scores mean little."""
         return all(BUNDLED in (corpus.source or "") for corpus in self.corpus)
+
+    def fingerprint(self, key: str) -> Any:
+        """A top-level setting as JSON data that changes whenever a result might."""
+        place, value = self.places().get(key), getattr(self, key)
+        if value and place and place.fingerprint:
+            return place.fingerprint(value, self)
+        return self.model_dump(mode="json", include={key})[key]

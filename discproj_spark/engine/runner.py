@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 from types import SimpleNamespace
 from typing import Any, cast
 
@@ -19,10 +19,8 @@ from discproj_spark.engine.data_files import DATA_FILE, DataFile, write_file
 from discproj_spark.engine.progress import progress
 from discproj_spark.engine.session import start_session
 from discproj_spark.engine.shards import Input, Mapped, map_shards, with_pair_ids
-from discproj_spark.engine.stage import Job, Output, Shards, Stage, texts_of
-from discproj_spark.engine.stamps import Fingerprints, stamp_of
-from discproj_spark.engine.state import State
-from discproj_spark.engine.store import StoredTable, check_folder
+from discproj_spark.engine.stage import Job, Stage, texts_of
+from discproj_spark.engine.store import State, StoredTable, check_folder
 from discproj_spark.errors import InputError, RivalRun
 from discproj_spark.files.location import Location
 from discproj_spark.schemas import PAIR_ID, tables
@@ -42,7 +40,7 @@ class Runner:
         self._maker = {table: stage for stage in stages for table in stage.writes}
         self.folder = Location.of(config.output)
         check_folder(self.folder)
-        self.fingerprints = Fingerprints(config)
+        self.fingerprint = cache(config.fingerprint)
         self._finished: Tables = {}
 
     @cached_property
@@ -105,20 +103,19 @@ class Runner:
     def _stamp(self, stage: Stage, inputs: Tables) -> str:
         made = {name: t for name, t in inputs.items() if not self._maker[name].is_source}
         stamps = {name: table.state.stamp for name, table in made.items() if table.state}
-        derived = self._derived(stage, inputs)
-        return stamp_of(stage, self.fingerprints, derived, stamps, _shards(inputs))
+        return stage.stamp(self.fingerprint, self._derived(stage, inputs), stamps, _shards(inputs))
 
     def _run_whole(self, stage: Stage, job: Job, inputs: Tables, title: str) -> None:
         """The driver writes all the stage's tables, and then commits each."""
-        read = {key: self.fingerprints[key] for key in stage.settings if stage.is_source}
+        read = {key: self.fingerprint(key) for key in stage.settings if stage.is_source}
         state = State(stamp=self._stamp(stage, inputs), read=read, started=time.time())
         with progress(title):
-            result = _apply(stage, job, inputs, _shards(inputs))
-        made = result.tables if isinstance(result, Output) else dict.fromkeys(stage.writes, result)
+            result = stage.function(job, *(Input(t, _shards(inputs)) for t in inputs.values()))
+        made = result if len(stage.writes) > 1 else [result]
         files = {}
-        for name, table in job.earlier.items():
-            rows, conformed = made[name], table.table.conformed
-            parts = rows.each if isinstance(rows, Shards) else [(None, rows)]
+        for (name, table), rows in zip(job.earlier.items(), made, strict=True):
+            parts = rows if table.table.by_shard else [(None, rows)]
+            conformed = table.table.conformed
             files[name] = [write_file(conformed(each), table.location, n) for n, each in parts]
             state.shards += [file.shard for file in files[name] if file.shard]
         for name, table in job.earlier.items():
@@ -152,7 +149,8 @@ class Runner:
         size = cores * _FIRST_BATCH
         while not (table.state and (table.state.stamp, table.state.shards) == (stamp, wanted)):
             started, missing = time.time(), [shard for shard in wanted if shard not in done]
-            result = _apply(stage, job, inputs, missing[:size]) if missing else None
+            batch = [Input(each, missing[:size]) for each in inputs.values()]
+            result = stage.function(job, *batch) if missing else None
             if isinstance(result, Mapped):
                 commit(missing[:size], result, started)
             else:  # Under these settings the table is empty.
@@ -178,12 +176,6 @@ def stage_lock(run: Location, stage: str) -> Iterator[None]:
             message = f"Cannot write to {run}: {error.strerror}. Choose another output."
             raise InputError(message) from None
         yield
-
-
-def _apply(stage: Stage, job: Job, inputs: Tables, shards: list[str]) -> Any:
-    if not stage.when(job.config):
-        return []
-    return stage.function(job, **{name: Input(table, shards) for name, table in inputs.items()})
 
 
 def _write_shards(spark: SparkSession, result: Mapped, stored: StoredTable) -> list[DataFile]:

@@ -1,7 +1,8 @@
 """What a stage is: a function from tables to tables, and all that its result depends on."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import json
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from hashlib import sha256
@@ -11,9 +12,8 @@ from pyspark import Broadcast
 from pyspark.sql import SparkSession
 
 from discproj_spark.config import Config
-from discproj_spark.engine.shards import Mapped
 from discproj_spark.engine.store import StoredTable
-from discproj_spark.schemas import Rows, tables
+from discproj_spark.schemas import tables
 
 T = TypeVar("T")
 
@@ -40,12 +40,9 @@ class Job:
         return self.spark.sparkContext.broadcast(model)
 
 
-@dataclass(frozen=True)
-class Shards:
-    """A source stage's rows, one shard after another. It is read before any later table."""
-
-    each: Iterable[tuple[str, Rows]]
-    """Each shard with its name, from `shard_name`."""
+def digest(value: Any) -> str:
+    """A short name for JSON data."""
+    return sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def shard_name(texts: bytes, labels: bytes) -> str:
@@ -58,25 +55,17 @@ def texts_of(shard: str) -> str:
     return shard.partition("_")[0]
 
 
-@dataclass(frozen=True)
-class Output:
-    """The result of a stage that writes several tables."""
-
-    tables: Mapping[str, Rows | Shards]
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Stage:
     """A step of the pipeline. Make one with `@stage`."""
 
-    function: Callable[..., Rows | Mapped | Output]
+    function: Callable[..., Any]
+    """Gives its table as `Rows` or `Mapped`, or several as a tuple in the order of `writes`."""
     writes: Sequence[str]
     settings: Sequence[str] = ()
     """The config's top-level keys that it reads. A file counts by its content."""
     version: int = 1
     """Goes up when the same input would give another result."""
-    when: Callable[[Config], object] = lambda _: True
-    """Unless it holds, the stage's tables are empty."""
     derive: Callable[[Config, int], Any] = lambda *_: None
     """From the whole config and the number of pairs to all else that sways the result, as JSON."""
     long: bool = False
@@ -98,13 +87,33 @@ class Stage:
 
     @property
     def is_source(self) -> bool:
-        """Whether it reads files and no table. It is the one that cuts the shards."""
+        """Whether it reads files and no table. It cuts the shards, and gives each with its name."""
         return not self.reads
 
     @property
     def by_shard(self) -> bool:
         """Whether each shard of its output follows from the same shard of its inputs."""
         return not self.is_source and all(tables()[name].by_shard for name in self.writes)
+
+    def stamp(
+        self, setting: Callable[[str], Any], derived: Any, inputs: dict[str, str], shards: list[str]
+    ) -> str:
+        """A digest of all that its result depends on. `inputs` has the derived tables' stamps.
+
+        A shard's name is a digest of its rows, so the names stand in for the source stage's stamp,
+        and a shard that is finished under a stamp stays finished when other shards come and go.
+        """
+        names = list(map(texts_of, shards)) if self.texts_only else shards
+        return digest(
+            {
+                "version": self.version,
+                "schemas": [tables()[name].ddl for name in self.writes],
+                "settings": {key: setting(key) for key in self.settings},
+                "derived": derived,
+                "inputs": inputs,
+                "shards": None if self.by_shard else names,
+            }
+        )
 
 
 def stage(**fields: Any) -> Callable[[Callable[..., Any]], Stage]:

@@ -10,7 +10,6 @@ import logging
 import re
 import time
 from collections import defaultdict
-from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 from urllib.parse import unquote
@@ -19,15 +18,17 @@ import pyarrow as pa
 from deltalake import CommitProperties, DeltaTable, Schema
 from deltalake.exceptions import CommitFailedError
 from deltalake.transaction import AddAction
+from pydantic import BaseModel
 from pyspark.sql import SparkSession
 
 from discproj_spark.engine import delta_log
 from discproj_spark.engine.data_files import DataFile, read_files
 from discproj_spark.engine.session import has_delta
-from discproj_spark.engine.state import FORMAT_VERSION, State
 from discproj_spark.errors import InputError
 from discproj_spark.files.location import Location
 from discproj_spark.schemas import SHARD, Table
+
+FORMAT_VERSION = 1
 
 _DATA_FILE = re.compile(rf"({SHARD}=\w+/)?part-[^/]+\.parquet")
 _GLOB_SYNTAX = re.compile(r"[*?\[\]{}\\]")
@@ -54,6 +55,24 @@ def check_folder(run: Location) -> None:
                 f"Delta tables cannot be kept in {run}, because the path holds {cause}. "
                 "Choose another output."
             )
+
+
+class State(BaseModel):
+    """How a table was made. It is stored in the commit, so that the two cannot disagree."""
+
+    format_version: int = FORMAT_VERSION
+    stamp: str
+    """A digest of the stage's version, its settings and its inputs."""
+    shards: list[str] = []
+    """The shards that are finished under this stamp, each named by a digest of its pairs."""
+    rows: int | None = None
+    """How many rows the table then has, which shows a log that was cut short."""
+    read: dict[str, Any] = {}
+    """For a source stage, the fingerprints of the files that it read."""
+    started: float
+    """When work on this commit began."""
+    seconds: float = 0
+    """The time that earlier commits took. Reading the state adds this commit's own."""
 
 
 class StoredTable:
@@ -101,14 +120,9 @@ class StoredTable:
         order = self.state.shards if self.state and self.table.by_shard else list(found)
         return [file for shard in order for file in found[shard]]
 
-    def batches(self) -> Iterator[pa.RecordBatch]:
-        """The published columns in the corpus's order, streamed through the driver."""
-        schema = self.table.arrow_schema
-        return (batch for file in self.files() for batch in read_files([file], schema).to_batches())
-
     def records(self) -> list[dict[str, Any]]:
         """A small table's rows."""
-        return [row for batch in self.batches() for row in batch.to_pylist()]
+        return read_files(self.files(), self.table.arrow_schema).to_pylist()
 
     def commit(self, files: list[DataFile], state: State, shards: list[str] | None = None) -> None:
         """Put the files in place of all others, or of those of some shards."""

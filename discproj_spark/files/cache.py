@@ -12,17 +12,13 @@ from platformdirs import user_cache_dir
 from discproj_spark.errors import InputError
 
 
-def cache_folder() -> Path:
-    """DISCPROJ_CACHE, or else the user's cache folder."""
-    return Path(os.environ.get("DISCPROJ_CACHE") or user_cache_dir("discproj")).expanduser()
-
-
 def cached(key: object, name: str, make: Callable[[Path], object], version: object = "") -> Path:
     """The cache's file or folder for the key, which `make` writes if it is not there yet.
 
     A new version takes the place of the old one.
     """
-    path = cache_folder().absolute() / _digest(key) / name
+    root = Path(os.environ.get("DISCPROJ_CACHE") or user_cache_dir("discproj")).expanduser()
+    path = root.absolute() / _digest(key) / name
     mark = path.parent / f".{_digest(version)}.version"
     if mark.exists() and path.exists():
         return path
@@ -30,8 +26,7 @@ def cached(key: object, name: str, make: Callable[[Path], object], version: obje
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(
-            f"Cannot write to {cache_folder()}: {error.strerror}. Set DISCPROJ_CACHE to a folder "
-            "for downloads."
+            f"Cannot write to {root}: {error.strerror}. Set DISCPROJ_CACHE to another folder."
         ) from error
     with FileLock(path.parent / ".lock"), tempfile.TemporaryDirectory(dir=path.parent) as scratch:
         if not (mark.exists() and path.exists()):

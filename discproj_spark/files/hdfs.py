@@ -224,10 +224,6 @@ class _Handler(fs.FileSystemHandler):
         self.hdfs.make_folder(path)
 
     @_as_os_errors()
-    def delete_dir(self, path: str) -> None:
-        _client(self.hdfs).delete(path, recursive=True)
-
-    @_as_os_errors()
     def delete_file(self, path: str) -> None:
         _client(self.hdfs).delete(path)
 
@@ -247,7 +243,8 @@ class _Handler(fs.FileSystemHandler):
     def _unused(self, *arguments: Any, **options: Any) -> None:
         raise NotImplementedError
 
-    copy_file = delete_dir_contents = delete_root_dir_contents = open_append_stream = _unused
+    copy_file = open_append_stream = _unused
+    delete_dir = delete_dir_contents = delete_root_dir_contents = _unused
 
 
 def _info(status: FileStatus) -> fs.FileInfo:

@@ -168,11 +168,6 @@ class Location:
             with suppress(OSError):
                 Path(self.parent.path).rmdir()
 
-    def delete_tree(self) -> None:
-        """Delete the folder with all that it holds."""
-        with suppress(FileNotFoundError):
-            self.filesystem.delete_dir(self.path)
-
     def lock(self) -> AbstractContextManager[object]:
         """Hold this file as a lock that ends with the process, or raise `filelock.Timeout`.
 

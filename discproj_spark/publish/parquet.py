@@ -1,19 +1,20 @@
 """Tables as plain Parquet: one file each, so that a single rename replaces a whole table."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from discproj_spark.engine.data_files import read_files
 from discproj_spark.engine.store import StoredTable
 from discproj_spark.errors import InputError
 from discproj_spark.files.location import Location
 
 _MARK, _MAGIC = b"discproj", b"PAR1"
-_ROW_GROUP_BYTES = 8 << 20
+_GROUP = 4  # Shards in a row group.
 _THREADS = 4
 
 log = logging.getLogger(__name__)
@@ -61,18 +62,7 @@ def _file(run: Location, name: str) -> Location:
 
 def _write(table: StoredTable, draft: Path) -> None:
     schema = table.table.arrow_schema.with_metadata({_MARK: table.content_digest})
+    files = table.files()
     with pq.ParquetWriter(draft, schema, compression="zstd") as writer:
-        for group in _row_groups(table.batches()):
-            writer.write_table(pa.Table.from_batches(group, schema))
-
-
-def _row_groups(batches: Iterable[pa.RecordBatch]) -> Iterator[list[pa.RecordBatch]]:
-    group, size = [], 0
-    for batch in batches:
-        group.append(batch)
-        size += batch.nbytes
-        if size > _ROW_GROUP_BYTES:
-            yield group
-            group, size = [], 0
-    if group:
-        yield group
+        for first in range(0, len(files), _GROUP):
+            writer.write_table(read_files(files[first : first + _GROUP], schema))

@@ -1,6 +1,7 @@
 """The last step: Parquet for analysts, lexicon files, models, the report and `run.json`."""
 
 import platform
+import shutil
 import tempfile
 import time
 from importlib.metadata import version
@@ -12,12 +13,12 @@ import pyspark
 from discproj_spark.config import Config
 from discproj_spark.config.memory import Remembered, public_settings
 from discproj_spark.engine.runner import Runner, Tables, stage_lock
-from discproj_spark.engine.stamps import digest
+from discproj_spark.engine.stage import digest
 from discproj_spark.errors import InputError
 from discproj_spark.publish.lexicon_files import keep_curated, lexicon_files
 from discproj_spark.publish.parquet import publish_tables, published_version, withdraw_tables
 from discproj_spark.publish.record import NAMES, PublishedFiles
-from discproj_spark.report import render_report
+from discproj_spark.report.page import render_report
 from discproj_spark.schemas import Table, tables
 
 PUBLISH = "publish"
@@ -45,7 +46,7 @@ def publish(runner: Runner) -> bool:
         stored = runner.finished([table for stage in runner.stages for table in stage.writes])
         scratch = run / ".discproj" / "drafts"  # On a disk, a draft is renamed into its place.
         if run.is_local:
-            scratch.delete_tree()
+            shutil.rmtree(scratch.path, ignore_errors=True)
             scratch.make_folder()
         with tempfile.TemporaryDirectory(dir=scratch.path if run.is_local else None) as drafts:
             shown = {n: t for n, t in stored.items() if _is_published(t.table, runner.config)}
@@ -84,7 +85,7 @@ def _describe(runner: Runner, stored: Tables) -> dict[str, Any]:
         "settings": public_settings(runner.config),
         "versions": {"python": platform.python_version(), "pyspark": pyspark.__version__}
         | {p: version(p) for p in _PACKAGES},
-        "inputs": {key: read.get(key) or runner.fingerprints[key] for key in _INPUTS},
+        "inputs": {key: read.get(key) or runner.fingerprint(key) for key in _INPUTS},
         "stages": {
             stage.name: {
                 "version": stage.version,

@@ -13,6 +13,7 @@ from discproj_spark.formats.lexicons.cells import COLUMNS
 from discproj_spark.lexicon.reasons import REASONS
 from discproj_spark.report import lexicon, plots, scores, translations
 from discproj_spark.schemas import Record
+from discproj_spark.tagging.loading import RECOMMENDED
 from discproj_spark.text.entry import CLASSES, Entry
 from discproj_spark.text.languages import language_name
 from discproj_spark.text.senses import SENSES
@@ -49,6 +50,7 @@ def render_report(
         "senses": SENSES,
         "rules": REASONS,
     }
+    recommended = (row for name in RECOMMENDED for row in systems if row["system"] == name)
     (by_key,) = pd.json_normalize(settings).to_dict("records")  # As `--set` names them.
     return _template().render(
         description,
@@ -60,7 +62,7 @@ def render_report(
         entries=entries,
         rules=lexicon.rules(tables),
         systems=systems,
-        recommended=scores.recommended(systems),
+        recommended=next(recommended, None),
         dice=plots.dice_plot(tables, settings["induction"]["paper"]),
         matrix=translations.matrix(list(usages["source"].values())),
         outcomes=translations.outcomes(tables),

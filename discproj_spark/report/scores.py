@@ -2,7 +2,6 @@
 
 from discproj_spark.analysis.run import Row, Run
 from discproj_spark.report.examples import excerpt
-from discproj_spark.tagging.loading import RECOMMENDED
 from discproj_spark.training.systems import SYSTEMS
 
 _COMMONEST = 8
@@ -19,11 +18,6 @@ def systems(run: Run) -> list[Row]:
         for name, system in SYSTEMS.items()
         if name in scores
     ]
-
-
-def recommended(scored: list[Row]) -> Row | None:
-    """The system that `discproj tag --model RUN` takes, which gold has no say in."""
-    return next((row for name in RECOMMENDED for row in scored if row["system"] == name), None)
 
 
 def _errors(run: Run, system: str) -> dict[str, list[Row]]:

@@ -15,25 +15,26 @@ from discproj_spark.stages.tag import tag_source, tag_target
 from discproj_spark.stages.tokenise import tokenise
 from discproj_spark.stages.train import train
 
-STAGES = [
-    ingest,
-    tokenise,
-    find_list,
-    parse_source,
-    tag_source,
-    train_alignment,
-    align,
-    parse_target,
-    project,
-    count,
-    induce,
-    label,
-    train,
-    curate,
-    evaluate,
-    tag_target,
-    rate_entries,
-    count_links,
-    match,
-]
+TITLES = {
+    ingest: "Reading the corpus",
+    tokenise: "Splitting it into words",
+    find_list: "Looking up your list",
+    parse_source: "Parsing the English",
+    tag_source: "Tagging the English",
+    train_alignment: "Training the word aligner",
+    align: "Aligning the words",
+    parse_target: "Parsing the translations",
+    project: "Projecting the connectives",
+    count: "Counting candidates",
+    induce: "Inducing the lexicon",
+    label: "Labelling examples",
+    train: "Training the taggers",
+    curate: "Applying the lexicon",
+    evaluate: "Scoring on the gold",
+    tag_target: "Tagging the translations",
+    rate_entries: "Counting each entry's uses",
+    count_links: "Counting word links",
+    match: "Matching the two sides",
+}
+STAGES = list(TITLES)
 """In an order in which each finds its inputs. The command, `jobs/` and the DAG all follow it."""

@@ -40,6 +40,11 @@ def list_column(values: Any, offsets: Ints) -> pa.Array:
     return pa.ListArray.from_arrays(offsets, values)
 
 
+def phrase_column(batch: Batch, phrases: Ragged) -> pa.Array:
+    """The tokens of each phrase."""
+    return list_column(batch.within_text(phrases).values, phrases.offsets)
+
+
 def span_column(batch: Batch, phrases: Ragged) -> pa.Array:
     """The characters of each phrase, one `[start, end)` for each part."""
     starts, ends = batch.spans(phrases)

@@ -52,8 +52,17 @@ def counted(
 ) -> list[Counts]:
     """The forms' counts in the `linked` tables: tokens, English connectives and alignments."""
     matcher = Matcher(forms, exact=True)
-    shipped = job.ship((matcher, _repeats(job, linked[0]), as_entries))
-    by_shard = map_shards(lambda *shard: count_shard(*shipped.value, *shard), *linked)
+    shipped = job.ship((matcher, *_repeats(job, linked[0])))
+
+    def count_shard(*shard: pa.Table) -> pa.Table:
+        matcher, repeated, chosen = shipped.value
+        keys = pair_keys(shard[0])
+        places = np.searchsorted(repeated[:-1], keys)
+        is_repeat = (repeated[places] == keys) & (chosen[places] != _pair_numbers(shard[0]))
+        tallies = counting.count(aligned_of(*shard), matcher, keys, is_repeat, as_entries)
+        return pa.concat_tables(map(_rows, tallies))
+
+    by_shard = map_shards(count_shard, *linked)
     tallies = merged(by_shard.frame(job.spark, _TALLIES)).toArrow().sort_by("key")
     return by_form(tallies, matcher.forms)
 
@@ -105,28 +114,17 @@ def propose(
 
 
 def _repeats(job: Job, tokens: Input) -> tuple[Ints, Ints]:
-    """The sorted keys of the pairs that occur more than once, and the id of one copy of each."""
+    """The sorted keys of the repeated pairs, and the id of one copy of each. Both end in -1."""
     texts = tokens.select("pair_id", "source_text", "target_text")
     keyed = map_shards(lambda shard: {"key": pair_keys(shard), "id": _pair_numbers(shard)}, texts)
     copies = keyed.frame(job.spark, _KEYS).groupBy("key").agg(F.count("*"), F.min("id"))
     found = copies.toDF("key", "copies", "id").where("copies > 1").toArrow().sort_by("key")
-    return found["key"].to_numpy(), found["id"].to_numpy()
+    return np.append(found["key"].to_numpy(), -1), np.append(found["id"].to_numpy(), -1)
 
 
 def _pair_numbers(pairs: pa.Table) -> Ints:
     """A hash of each pair's id, which tells the copies of a pair apart."""
     return np.fromiter(map(crc32, pairs["pair_id"].cast(pa.binary()).to_pylist()), np.int64)
-
-
-def count_shard(
-    matcher: Matcher, repeats: tuple[Ints, Ints], as_entries: bool, *linked: pa.Table
-) -> pa.Table:
-    """A shard's tallies, one value a row."""
-    keys, (repeated, chosen) = pair_keys(linked[0]), (np.append(each, -1) for each in repeats)
-    places = np.searchsorted(repeated[:-1], keys)
-    is_repeat = (repeated[places] == keys) & (chosen[places] != _pair_numbers(linked[0]))
-    tallies = counting.count(aligned_of(*linked), matcher, keys, is_repeat, as_entries)
-    return pa.concat_tables(map(_rows, tallies))
 
 
 def _rows(tally: counting.Tally) -> pa.Table:

@@ -9,7 +9,7 @@ from functools import partial
 import pyarrow as pa
 
 from discproj_spark.engine.shards import Input, map_shards
-from discproj_spark.engine.stage import Job, Output, stage
+from discproj_spark.engine.stage import Job, stage
 from discproj_spark.formats.lexicons.lists import read_list
 from discproj_spark.lexicon.ambiguity import as_tagged
 from discproj_spark.lexicon.curated_entries import curated_entry
@@ -43,12 +43,12 @@ def curate(
     alignments: Input,
     entries: Input,
     trained: Input,
-) -> Output:
+) -> tuple[Rows, Rows, Rows]:
     """The entries and the taggers as they were made or, given a curated table, as that has them."""
     induced = list(map(Entry.from_row, entries.collect().to_pylist()))
     models = trained.collect().to_pylist()
     if not job.config.curated:
-        return _output(models, [replace(each, ambiguous=None) for each in induced], [])
+        return models, [replace(each, ambiguous=None).to_row() for each in induced], []
 
     earlier = map(Entry.from_row, job.earlier["suggestions"].records())
     rejected_before = [each for each in earlier if each.status == Status.REJECTED]
@@ -72,7 +72,8 @@ def curate(
     counts = {row.form: own for row in rows if (own := evidence.counts_of(row.forms)).translations}
     weight = job.config.induction.added_weight
     overlay = partial(curated, entries=lexicon, counts=counts, rejected=rejected, weight=weight)
-    return _output(list(_curated_models(models, judged, overlay)), lexicon, left_out)
+    overlaid = _curated_models(models, judged, overlay)
+    return list(overlaid), map(Entry.to_row, lexicon), map(Entry.to_row, left_out)
 
 
 def _curated_models(
@@ -91,11 +92,6 @@ def _curated_models(
             yield from model_rows(system, own[CARD]["stamp"], overlay(model, spared=spared), card)
         else:
             yield from own.values()
-
-
-def _output(models: Rows, lexicon: Sequence[Entry], suggestions: Sequence[Entry]) -> Output:
-    kept, left_out = map(Entry.to_row, lexicon), map(Entry.to_row, suggestions)
-    return Output({"models": models, "curated_entries": kept, "suggestions": left_out})
 
 
 @stage(writes=["lexicon"], settings=["induction"])

@@ -3,24 +3,20 @@
 from pathlib import PurePath
 
 from discproj_spark.engine.shards import Input
-from discproj_spark.engine.stage import Job, Output, stage
+from discproj_spark.engine.stage import Job, stage
 from discproj_spark.evaluation import scores as scoring
-from discproj_spark.files.fetch import redact
+from discproj_spark.files.addresses import redact
 from discproj_spark.formats.annotated.gold import gold_to_score
-from discproj_spark.schemas import Record
+from discproj_spark.schemas import Record, Rows
 from discproj_spark.stages.stored_models import models_in
 from discproj_spark.training.systems import SYSTEMS
 
 
-@stage(
-    writes=["scores", "errors"],
-    settings=["gold", "lang", "seed"],
-    when=lambda config: config.gold,
-    version=2,
-)
-def evaluate(job: Job, models: Input) -> Output:
+@stage(writes=["scores", "errors"], settings=["gold", "lang", "seed"], version=2)
+def evaluate(job: Job, models: Input) -> tuple[Rows, Rows]:
     """The scores of each trained system, and its mistakes."""
-    assert job.config.gold
+    if not job.config.gold:
+        return [], []
     name = PurePath(redact(job.config.gold)).name
     gold = gold_to_score(job.config.gold, job.config.lang)
     scored = {
@@ -34,7 +30,7 @@ def evaluate(job: Job, models: Input) -> Output:
         for system, found in scored.items()
         for error in found.errors
     ]
-    return Output({"scores": scores, "errors": errors})
+    return scores, errors
 
 
 def _row(system: str, scores: scoring.Evaluation) -> Record:

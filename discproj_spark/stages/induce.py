@@ -4,15 +4,15 @@ import logging
 from collections.abc import Iterable, Sequence, Set
 
 from discproj_spark.engine.shards import Input
-from discproj_spark.engine.stage import Job, Output, stage
+from discproj_spark.engine.stage import Job, stage
+from discproj_spark.formats.lexicons.lists import read_lexicon
 from discproj_spark.lexicon.counts import Counts
 from discproj_spark.lexicon.entries import Evidence
 from discproj_spark.lexicon.scorer import read_scorer
 from discproj_spark.lexicon.selection import Decision, Pool, why_empty
-from discproj_spark.schemas import Record
+from discproj_spark.schemas import Record, Rows
 from discproj_spark.stages.count import counted, pair_keys
 from discproj_spark.stages.examples import fetch_examples, readings
-from discproj_spark.stages.lists import listed_forms
 from discproj_spark.text.entry import Entry, Example, largest_first
 
 log = logging.getLogger(__name__)
@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 )
 def induce(
     job: Job, tokens: Input, source_connectives: Input, alignments: Input, candidate_counts: Input
-) -> Output:
+) -> tuple[Rows, Rows]:
     """Every candidate with the rules that reject it, and the lexicon."""
     settings, scorer = job.config.induction, read_scorer(job.config.induction.scorer)
     pool = Pool(map(Counts.from_row, candidate_counts.collect().to_pylist()), tokens.rows, settings)
@@ -40,8 +40,7 @@ def induce(
     entries = evidence.described([each.draft() for each in decisions if not each.rule])
     if not entries:
         log.warning(why_empty(decisions, tokens.rows))
-    stats = (_stats(each, evidence.listed) for each in decisions)
-    return Output({"candidate_stats": stats, "entries": map(Entry.to_row, entries)})
+    return (_stats(each, evidence.listed) for each in decisions), map(Entry.to_row, entries)
 
 
 def gather_evidence(job: Job, forms: Iterable[str], linked: Sequence[Input]) -> Evidence:
@@ -49,11 +48,12 @@ def gather_evidence(job: Job, forms: Iterable[str], linked: Sequence[Input]) -> 
     counts = counted(job, forms, linked, as_entries=True)
     pairs = fetch_examples(job, linked[0], counts)
     texts = pairs.select(["pair_id", "source_text", "target_text"]).to_pylist()
+    given = job.config.lexicon
     return Evidence(
         counts={each.form: each for each in counts},
         examples=dict(zip(pair_keys(pairs).tolist(), (Example(**t) for t in texts), strict=True)),
         readings=readings(pairs, counts, job.config.lang),
-        listed=listed_forms(job.config.lexicon),
+        listed={form for entry in read_lexicon(given) for form in entry.forms} if given else None,
         settings=job.config.induction,
     )
 

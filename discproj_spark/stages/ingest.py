@@ -13,7 +13,7 @@ from typing import Any
 import pyarrow as pa
 
 from discproj_spark.corpus import Reason, Rejection, Stretch, read_shards
-from discproj_spark.engine.stage import Job, Output, Shards, shard_name, stage
+from discproj_spark.engine.stage import Job, shard_name, stage
 from discproj_spark.errors import InputError
 from discproj_spark.formats.parallel.records import ALIGN_FIRST
 from discproj_spark.schemas import ROW, Rows, tables
@@ -31,12 +31,11 @@ log = logging.getLogger(__name__)
     settings=["corpus", "lang", "lang_tag", "limits", "shard_size", "max_pairs"],
     version=3,
 )
-def ingest(job: Job) -> Output:
+def ingest(job: Job) -> tuple[Iterator[tuple[str, Rows]], Rows]:
     """Every line of every corpus, as a pair or as a rejection with its reason."""
     rejected: list[pa.Table] = []
     # The rejections are known once the runner has read all shards.
-    rejections = chain.from_iterable(map(pa.Table.to_pylist, rejected))
-    return Output({"pairs": Shards(_shards(job, rejected)), "rejected_pairs": rejections})
+    return _shards(job, rejected), chain.from_iterable(map(pa.Table.to_pylist, rejected))
 
 
 def _shards(job: Job, rejected: list[pa.Table]) -> Iterator[tuple[str, Rows]]:

@@ -1,18 +1,14 @@
 """Project training examples for every system, on a bounded sample of the pairs."""
 
-from typing import Any
-
 import numpy as np
 import pyarrow as pa
 
 from discproj_spark.engine.shards import Input, map_shards
 from discproj_spark.engine.stage import Job, stage
 from discproj_spark.schemas import Rows, tables
-from discproj_spark.stages.columns import aligned_of, list_column
+from discproj_spark.stages.columns import aligned_of, phrase_column
 from discproj_spark.stages.lists import fetch_lists
 from discproj_spark.stages.sampling import ranks
-from discproj_spark.text.batch import Batch
-from discproj_spark.training.labels import Labels
 
 
 @stage(
@@ -38,12 +34,8 @@ def label(
     ]
     if not labellers:
         return []
-    shipped, seed, total, table = (
-        job.ship(labellers),
-        job.config.seed,
-        tokens.rows,
-        tables()["examples"],
-    )
+    shipped, table = job.ship(labellers), tables()["examples"]
+    seed, total = job.config.seed, tokens.rows
 
     def examples(shard: pa.Table, connectives: pa.Table, links: pa.Table) -> pa.Table:
         rank, found = ranks(shard, seed, total), []
@@ -53,21 +45,18 @@ def label(
             for system, labels_of, lists, _ in (each for each in shipped.value if each[-1] == size):
                 labels = labels_of(pairs, lists)
                 at = rows[pairs.target.rows(labels.tokens)]
-                about = {"pair_id": shard["pair_id"].take(at), "rank": rank[at]}
-                about["system"] = [system] * len(labels)
-                found.append(table.conformed(about | _columns(labels, pairs.target)))
+                columns = {
+                    "system": [system] * len(labels),
+                    "pair_id": shard["pair_id"].take(at),
+                    "rank": rank[at],
+                    "tokens": phrase_column(pairs.target, labels.tokens),
+                    "form": labels.forms,
+                    "positive": labels.positive,
+                    "negative": labels.negative,
+                    "sense": labels.senses,
+                }
+                found.append(table.conformed(columns))
         return pa.concat_tables(found)
 
     labelled = map_shards(examples, tokens, source_connectives, alignments)
     return labelled.collect(job.spark, table.file_schema)
-
-
-def _columns(labels: Labels, batch: Batch) -> dict[str, Any]:
-    local = batch.within_text(labels.tokens)
-    return {
-        "tokens": list_column(local.values, local.offsets),
-        "form": labels.forms,
-        "positive": labels.positive,
-        "negative": labels.negative,
-        "sense": labels.senses,
-    }

@@ -43,16 +43,12 @@ def check_language(config: Config) -> None:
             )
 
 
-@stage(
-    writes=["listed"],
-    settings=["lexicon", "curated"],
-    version=2,
-    when=lambda config: config.lexicon or config.curated,
-    check=check_language,
-)
+@stage(writes=["listed"], settings=["lexicon", "curated"], version=2, check=check_language)
 def find_list(job: Job, tokens: Input) -> Rows:
     """Count the given forms, and stop before any long stage if almost none occurs."""
     lists = {at: read_list(at) for at in (job.config.lexicon, job.config.curated) if at}
+    if not lists:
+        return []
     forms = {form for given in lists.values() for row in given.rows for form in row.forms}
     shipped, schema = job.ship(Matcher(forms)), tables()["listed"].arrow_schema
 
@@ -85,11 +81,6 @@ def check_occurrence(name: str, entries: Sequence[Entry], found: Set[str], pairs
             "give its column of connectives the heading `connective`."
         )
     log.info("%s: %s of its %s entries occur in the corpus", name, present, len(entries))
-
-
-def listed_forms(location: str | None) -> set[str] | None:
-    """The forms of the given list, or None if there is no list."""
-    return {form for entry in read_lexicon(location) for form in entry.forms} if location else None
 
 
 def fetch_lists(job: Job, candidate_stats: Input, entries: Input) -> Lists:

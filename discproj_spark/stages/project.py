@@ -10,7 +10,7 @@ from discproj_spark.projection import aligned, strings
 from discproj_spark.projection.aligned import Aligned
 from discproj_spark.projection.phrases import cores, extensions
 from discproj_spark.schemas import ROW, Rows
-from discproj_spark.stages.columns import aligned_of, list_column, span_column
+from discproj_spark.stages.columns import aligned_of, list_column, phrase_column, span_column
 from discproj_spark.text.ragged import Ragged, offsets_of
 
 
@@ -26,7 +26,6 @@ def project_shard(tokens: pa.Table, connectives: pa.Table, alignments: pa.Table)
     pairs = aligned_of(tokens, tagged, alignments)
     target, english = pairs.target, pairs.candidates.tokens
     projected, sure = aligned.project(english, pairs.grow_diag_final), cores(pairs, english)
-    local = target.within_text(projected)
     return {
         ROW: tagged[ROW],
         "source_connective": tagged["form"],
@@ -34,7 +33,7 @@ def project_shard(tokens: pa.Table, connectives: pa.Table, alignments: pa.Table)
         "sense": tagged["sense"],
         "target_words": strings.spellings(target, projected).column(),
         "target_form": strings.forms(target, projected).column(),
-        "target_tokens": list_column(local.values, local.offsets),
+        "target_tokens": phrase_column(target, projected),
         "target_spans": span_column(target, projected),
         "core": strings.forms(target, sure).column(),
         "extensions": extension_column(pairs, sure),

@@ -16,7 +16,7 @@ from discproj_spark.models.protocol import Model
 from discproj_spark.models.transformer.tagger import JoinedTagger
 from discproj_spark.models.transformer.transformer import Transformer
 from discproj_spark.schemas import ROW, Rows
-from discproj_spark.stages.columns import batch_of, list_column, span_column
+from discproj_spark.stages.columns import batch_of, phrase_column, span_column
 from discproj_spark.stages.stored_models import models_in
 from discproj_spark.tagging.loading import RECOMMENDED, open_model
 from discproj_spark.text.punctuation import positions
@@ -45,17 +45,13 @@ def _check_english(config: Config) -> None:
         )
 
 
-def _budget(config: Config, pairs: int) -> float:
-    return config.encoder.budget(pairs)
-
-
 @stage(
     writes=["source_connectives"],
     settings=["english_model", "english_connectives"],
     version=3,
     long=True,
     texts_only=True,
-    derive=_budget,
+    derive=lambda config, pairs: config.encoder.budget(pairs),
     check=_check_english,
 )
 def tag_source(job: Job, tokens: Input, source_parses: Input) -> Mapped:
@@ -67,15 +63,15 @@ def tag_source(job: Job, tokens: Input, source_parses: Input) -> Mapped:
     writes=["target_connectives"],
     settings=["tag_target"],
     version=3,
-    when=lambda config: config.tag_target,
     long=True,
     texts_only=True,
-    derive=_budget,
+    derive=lambda config, pairs: config.encoder.budget(pairs),
 )
 def tag_target(job: Job, tokens: Input, target_parses: Input, models: Input) -> Mapped | Rows:
     """Every potential target connective, with the verdict of the run's recommended model."""
     trained = models_in(models.collect().to_pylist())
-    if not (model := next((trained[name] for name in RECOMMENDED if name in trained), None)):
+    model = next((trained[name] for name in RECOMMENDED if name in trained), None)
+    if not model or not job.config.tag_target:
         return []
     if isinstance(model, JoinedTagger):  # The large size is too slow for a corpus.
         model = replace(model, transformer=Transformer("small"))
@@ -99,12 +95,11 @@ def _tag(job: Job, model: Model, side: str, tokens: Input, parses: Input) -> Map
             for document, done in zip(missing, parser.value.parse(missing), strict=True):
                 document.parse = done.parse
         found = tagger.tag(batch)
-        local = batch.within_text(found.tokens)
         return {
             ROW: batch.rows(found.tokens),
             "connective": list(map(tagger.headword, found.forms)),
             "form": found.forms,
-            "tokens": list_column(local.values, local.offsets),
+            "tokens": phrase_column(batch, found.tokens),
             "spans": span_column(batch, found.tokens),
             "position": positions(batch, found.tokens),
             "probability": found.probabilities,

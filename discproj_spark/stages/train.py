@@ -1,7 +1,6 @@
 """Train the systems on the driver, from the sample that `label` drew."""
 
 import logging
-from collections import Counter
 from functools import cache
 from hashlib import sha256
 
@@ -11,8 +10,7 @@ import pyarrow.compute as pc
 
 from discproj_spark.config import Config
 from discproj_spark.engine.shards import Input, collector_paused
-from discproj_spark.engine.stage import Job, stage
-from discproj_spark.engine.stamps import digest
+from discproj_spark.engine.stage import Job, digest, stage
 from discproj_spark.errors import InputError
 from discproj_spark.models.protocol import Model
 from discproj_spark.models.transformer.base import base_folder
@@ -22,7 +20,6 @@ from discproj_spark.stages.lists import fetch_lists
 from discproj_spark.stages.sampling import fetch_sample
 from discproj_spark.stages.stored_models import model_rows, models_in
 from discproj_spark.text.batch import Batch
-from discproj_spark.text.ragged import Ragged
 from discproj_spark.training.cards import Sources, projected_card
 from discproj_spark.training.labels import Labels, TrainingSet
 from discproj_spark.training.systems import SYSTEMS
@@ -65,7 +62,8 @@ def train(
     """Every system that the lists and the examples allow."""
     config = job.config
     settings, lists = config.training, fetch_lists(job, candidate_stats, entries)
-    corpora = dict(sorted(_sizes(pairs).items()))
+    sizes = pairs.select("corpus").collect()["corpus"].value_counts().to_pylist()
+    corpora = dict(sorted((each["values"], each["counts"]) for each in sizes))
     sources = Sources(corpora, config.english_model, config.lexicon)
     chosen = settings.chosen(lists, job.derived)
     earlier, labelled = _earlier(job), examples.collect()
@@ -78,7 +76,9 @@ def train(
     @cache
     def sample_of(size: int, with_parses: bool) -> Batch:
         sample = fetched().slice(0, np.searchsorted(fetched()["rank"].to_numpy(), size))
-        return batch_of(sample, "target", _parsed(sample) if with_parses else None)
+        # The network's sample is larger than the parsed one.
+        parsed = sample.filter(sample["target_heads"].is_valid()) if with_parses else None
+        return batch_of(sample, "target", parsed)
 
     rows: list[Record] = []
     for name, system in chosen.items():
@@ -99,11 +99,6 @@ def train(
     return rows
 
 
-def _parsed(sample: pa.Table) -> pa.Table:
-    """The rows that have a parse. The network's sample is larger than the parsed one."""
-    return sample.filter(sample["target_heads"].is_valid())
-
-
 def _earlier(job: Job) -> dict[str, Model]:
     """The models of the last run, by stamp."""
     rows = [row for row in job.earlier["trained"].records() if row["stamp"]]
@@ -111,20 +106,9 @@ def _earlier(job: Job) -> dict[str, Model]:
     return {stamps[name]: model for name, model in models_in(rows).items()}
 
 
-def _sizes(pairs: Input) -> Counter[str]:
-    """Each corpus's number of pairs."""
-    found = pairs.select("corpus").collect()["corpus"].value_counts().to_pylist()
-    return Counter({each["values"]: each["counts"] for each in found})
-
-
-def _in_sample(phrases: pa.Table, pairs: pa.Table, sample: Batch) -> Ragged:
-    """The phrases' tokens, counted within the sample."""
-    rows = pc.index_in(phrases["pair_id"], pairs["pair_id"]).to_numpy()
-    return ragged(phrases["tokens"]).plus(sample.words.offsets[rows])
-
-
 def _labels(examples: pa.Table, pairs: pa.Table, sample: Batch) -> Labels:
-    tokens = _in_sample(examples, pairs, sample)
+    rows = pc.index_in(examples["pair_id"], pairs["pair_id"]).to_numpy()
+    tokens = ragged(examples["tokens"]).plus(sample.words.offsets[rows])
     columns = (examples[name].to_numpy() for name in ("form", "positive", "negative", "sense"))
     return Labels(tokens, *columns).take(np.argsort(tokens.firsts, kind="stable"))
 

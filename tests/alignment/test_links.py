@@ -1,7 +1,7 @@
 import pyarrow as pa
 import pytest
 
-from discproj_spark.alignment.links import error_rate
+from discproj_spark.analysis.alignments import error_rate
 from discproj_spark.files.streams import read_lines
 from discproj_spark.formats.parallel.word_links import parse_a3, read_gold_links
 from discproj_spark.stages.align import given_alignments

@@ -17,8 +17,7 @@ import pyarrow as pa
 import pytest
 
 from discproj_spark.engine.data_files import write_file
-from discproj_spark.engine.state import State
-from discproj_spark.engine.store import StoredTable
+from discproj_spark.engine.store import State, StoredTable
 from discproj_spark.errors import DiscprojError
 from discproj_spark.resources import resource
 from discproj_spark.schemas import tables

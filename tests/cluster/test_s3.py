@@ -15,8 +15,7 @@ from pyarrow import fs
 
 from cluster.outages import Relay
 from discproj_spark.engine.data_files import write_file
-from discproj_spark.engine.state import State
-from discproj_spark.engine.store import StoredTable
+from discproj_spark.engine.store import State, StoredTable
 from discproj_spark.errors import DiscprojError, InputError
 from discproj_spark.files.location import Location
 from discproj_spark.schemas import tables

@@ -126,6 +126,10 @@ def out(yarn):
     return Location.of("hdfs:/user/alice/out")
 
 
+def delete_tree(folder):
+    hdfs._client(folder.store).delete(folder.path, recursive=True)
+
+
 def test_yarn_runs_from_hdfs_to_hdfs_as_one_machine_does(yarn, out, equals_small_run):
     copy = equals_small_run(out)
     versions = json.loads((copy / "run.json").read_text())["versions"]
@@ -233,7 +237,7 @@ def test_the_dag_on_yarn_as_one_task(yarn, out, run_dag, equals_small_run):
     config = out.parent / "my run.toml"
     config.write(Location.of(CONFIG).read())
     for lost in ("delta/lexicon", "delta/correspondences", "parquet"):
-        (out / lost).delete_tree()
+        delete_tree(out / lost)
     outcome = run_dag(config, DISCPROJ_ONE_TASK="true")
     assert outcome["state"] == "success"
     assert outcome["tasks"]["run"]["assets"] == ["discproj_tables"]
@@ -243,8 +247,8 @@ def test_the_dag_on_yarn_as_one_task(yarn, out, run_dag, equals_small_run):
 
 def test_the_dag_on_yarn_with_a_task_for_each_stage(yarn, out, run_dag, equals_small_run):
     """Each application takes a while to start, so only the last two stages are really run."""
-    (out / "delta/correspondences").delete_tree()
-    (out / "parquet").delete_tree()
+    delete_tree(out / "delta/correspondences")
+    delete_tree(out / "parquet")
     outcome = run_dag(CONFIG, skipped="(?!(match|publish)$).*")
     assert outcome["state"] == "success"
     assert [each["name"] for each in yarn.applications()[-2:]] == [

@@ -5,8 +5,7 @@ from pyspark.sql.pandas.types import to_arrow_schema
 
 from discproj_spark.engine.data_files import write_file
 from discproj_spark.engine.shards import Input, map_shards
-from discproj_spark.engine.state import State
-from discproj_spark.engine.store import StoredTable
+from discproj_spark.engine.store import State, StoredTable
 from discproj_spark.files.location import Location
 from discproj_spark.schemas import Column, Table, tables
 from discproj_spark.stages.columns import lists

@@ -1,6 +1,5 @@
 """What is skipped, what is redone, and that the result is that of a clean run."""
 
-import pyarrow as pa
 import pytest
 
 from discproj_spark.cli import main
@@ -24,7 +23,7 @@ def stored(run, name):
 
 
 def rows(run, name):
-    return pa.Table.from_batches(stored(run, name).batches()).to_pylist()
+    return stored(run, name).records()
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import shutil
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -12,7 +13,6 @@ import pytest
 
 from discproj_spark.config import load_config
 from discproj_spark.engine.stage import texts_of
-from discproj_spark.engine.stamps import Fingerprints, stamp_of
 from discproj_spark.engine.store import StoredTable
 from discproj_spark.files.location import Location
 from discproj_spark.pipeline import run_pipeline
@@ -33,15 +33,14 @@ FROM_COUNT = f"count {FROM_INDUCE}"
 def work(folder, sets=(), shards=SHARDS):
     """For each stage, its stamp and the shards that it has to compute."""
     config = load_config(None, {"output": str(folder)}, sets)
-    fingerprints, stamps, found = Fingerprints(config), {}, {}
+    fingerprint, stamps, found = cache(config.fingerprint), {}, {}
     for stage in STAGES[1:]:
         inputs = {name: stamps[name] for name in stage.reads if name in stamps}
         sharded = shards if any(tables()[name].by_shard for name in stage.reads) else []
-        stamp = stamp_of(stage, fingerprints, stage.derive(config, 777), inputs, sharded)
+        stamp = stage.stamp(fingerprint, stage.derive(config, 777), inputs, sharded)
         stamps |= dict.fromkeys(stage.writes, stamp)
         names = map(texts_of if stage.texts_only else str, shards if stage.by_shard else ["all"])
-        if stage.when(config):
-            found[stage.name] = {(stamp, name) for name in names}
+        found[stage.name] = {(stamp, name) for name in names}
     return found
 
 

@@ -9,7 +9,7 @@ from discproj_spark.formats.lexicons.lists import read_list
 from discproj_spark.lexicon.curated_entries import Evidence, curated_entry
 from discproj_spark.lexicon.curation import compare
 from discproj_spark.lexicon.settings import InductionSettings
-from discproj_spark.report import render_report
+from discproj_spark.report.page import render_report
 from discproj_spark.text.entry import Entry
 from report_support import HOSTILE, candidate
 

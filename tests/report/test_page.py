@@ -14,7 +14,8 @@ from discproj_spark.cli import main
 from discproj_spark.files.archives import unpack
 from discproj_spark.files.location import Location
 from discproj_spark.files.streams import EXPANSION
-from discproj_spark.report import examples, plots, render_report, translations
+from discproj_spark.report import examples, plots, translations
+from discproj_spark.report.page import render_report
 from discproj_spark.training.systems import SYSTEMS
 from report_support import HOSTILE, candidate, entry, occurrences, saved, scores, shown
 

@@ -31,8 +31,8 @@ def run(spark, tmp_path):
         return read
 
     def read(name, *columns):
-        batches = StoredTable(Location.of(folder / "out"), tables()[name]).batches()
-        return [tuple(row[c] for c in columns) for batch in batches for row in batch.to_pylist()]
+        rows = StoredTable(Location.of(folder / "out"), tables()[name]).records()
+        return [tuple(row[c] for c in columns) for row in rows]
 
     return run
 
@@ -40,7 +40,7 @@ def run(spark, tmp_path):
 def shards(corpus):
     """The stage's shards by name, with no table written."""
     config = load_config(None, {"corpus": [corpus], "lang": "de"})
-    return dict(ingest.function(Job(None, config, {})).tables["pairs"].each)
+    return dict(ingest.function(Job(None, config, {}))[0])
 
 
 MOSES = {"source": "c.en", "target": "c.de"}

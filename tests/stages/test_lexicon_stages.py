@@ -11,8 +11,7 @@ from bitexts import LINKED, Pair, shard, written
 from discproj_spark.engine.data_files import write_file
 from discproj_spark.engine.shards import Input, with_pair_ids
 from discproj_spark.engine.stage import Job
-from discproj_spark.engine.state import State
-from discproj_spark.engine.store import StoredTable
+from discproj_spark.engine.store import State, StoredTable
 from discproj_spark.files.location import Location
 from discproj_spark.lexicon.counts import DICE_SCALE
 from discproj_spark.lexicon.settings import CountSettings, InductionSettings
@@ -57,7 +56,8 @@ def run(spark, tmp_path_factory):
         job, found = Job(lambda: spark, SimpleNamespace(**defaults | settings), {}), {}
         for stage in stages:
             result = stage.function(job, *map(inputs.get, stage.reads))
-            for name, rows in getattr(result, "tables", {stage.writes[0]: result}).items():
+            results = result if len(stage.writes) > 1 else [result]
+            for name, rows in zip(stage.writes, results, strict=True):
                 table = tables()[name].conformed(rows)
                 inputs[name] = stored(name, {None: table})
                 found[name] = {
