@@ -3,7 +3,7 @@
 import logging
 import os
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -17,7 +17,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in runs.run, tag.tag, tag.count, evaluate.evaluate, train.train, *queries.COMMANDS:
+_COMMANDS: list[Any] = [runs.run, tag.tag, tag.count, evaluate.evaluate, train.train]
+for command in _COMMANDS + queries.COMMANDS:
     app.command()(command)
 
 
