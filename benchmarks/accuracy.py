@@ -89,11 +89,9 @@ def joining(gold: Gold, size: str) -> None:
     models = {lang: replace(shipped_model(lang), transformer=Remembering(size)) for lang in gold}
     tried = {
         "share": (0.5, 0.6, 0.7),
-        "least": (0, 0.15),
-        "bias": (0, 0.2, 0.5),
+        "least": (0, 0.25),
         "unlisted": (0.02, 0.05, 0.2),
-        "bias_alone": (0, 0.3, 0.6, 0.9),
-        "sense_share": (0.3, 0.5, 0.7),
+        "sense_share": (0.5, 0.7, 0.9),
     }
     header("setting", "value", "F1", "sense")
     for name, value in chain(*(product([name], values) for name, values in tried.items())):
@@ -125,7 +123,7 @@ def _cross_validated(
     from discproj_spark.training.transformer.adaptation import adapted
 
     folds, found = min(FOLDS, len(texts)), [[] for _ in texts]
-    analyser = Analyser(model.needs.tokeniser, speller=model.speller())
+    analyser = Analyser(model.tokeniser or model.lang, speller=model.speller())
     for fold in range(folds):
         others = [text for n in range(1, folds) for text in texts[(fold + n) % folds :: folds]]
         sentences = gold_sentences(gold_documents(others, analyser))

@@ -15,7 +15,9 @@ from discproj_spark.alignment.bitext import WORDS
 from discproj_spark.alignment.settings import AlignmentSettings
 from discproj_spark.alignment.training import train_aligner
 from discproj_spark.analysis.alignments import error_rate
-from discproj_spark.corpus import Corpus, Limits, Pair, read_corpus
+from discproj_spark.corpus.reading import read_corpus
+from discproj_spark.formats.parallel.records import Pair
+from discproj_spark.formats.parallel.settings import Corpus, Limits
 from discproj_spark.formats.parallel.word_links import read_gold_links
 from discproj_spark.text.document import Link
 from discproj_spark.text.tokenise import split_at_spaces, tokeniser

@@ -88,7 +88,7 @@ def _fine_tuned(base: "Model", texts: list["AnnotatedText"]) -> tuple["Model", s
     from discproj_spark.training.transformer.adaptation import adapted, trial
 
     tagger = JoinedTagger.of(base)
-    analyser = Analyser(tagger.needs.tokeniser, speller=tagger.speller())
+    analyser = Analyser(tagger.tokeniser or tagger.lang, speller=tagger.speller())
     sentences = gold_sentences(gold_documents(texts, analyser))
     outcome = "The gold is too small to hold any of it back for a score."
     if found := trial(tagger, sentences):

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from discproj_spark.corpus import Corpus, expand
+from discproj_spark.corpus.expansion import expand
 from discproj_spark.errors import InputError
 from discproj_spark.files.fetch import fetch
 from discproj_spark.formats.annotated.gold import gold_to_score
 from discproj_spark.formats.lexicons.lists import read_list
+from discproj_spark.formats.parallel.settings import Corpus
 from discproj_spark.lexicon.english import ENGLISH_LIST
 from discproj_spark.resources import resource
 from discproj_spark.tagging.loading import SHIPPED, model_folder

@@ -17,12 +17,12 @@ from discproj_spark.config.locations import Values, from_folder, map_locations, 
 from discproj_spark.config.memory import remembered
 from discproj_spark.config.migration import upgraded
 from discproj_spark.config.run import BUNDLED, SAMPLE, Config
-from discproj_spark.corpus import Corpus
 from discproj_spark.errors import InputError
 from discproj_spark.files.addresses import HIDDEN, is_address, redact, with_secrets_hidden
 from discproj_spark.files.fetch import fetch
 from discproj_spark.files.location import Location
 from discproj_spark.files.streams import read_bytes
+from discproj_spark.formats.parallel.settings import Corpus
 from discproj_spark.resources import resource
 from discproj_spark.text.languages import language_code, language_of_file
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from discproj_spark.config.run import NONE, Config
-from discproj_spark.corpus import Corpus
 from discproj_spark.errors import InputError
 from discproj_spark.files.addresses import HIDDEN, is_address
 from discproj_spark.formats.lexicons.lists import is_curated
+from discproj_spark.formats.parallel.settings import Corpus
 from discproj_spark.settings import Settings
 from discproj_spark.tagging.loading import SHIPPED
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from discproj_spark.config.locations import Values, names_a_table, with_table_apart
 from discproj_spark.config.run import Config
-from discproj_spark.corpus import Corpus
+from discproj_spark.formats.parallel.settings import Corpus
 from discproj_spark.settings import Settings
 
 _DEFAULTS_0_1: Values = {

@@ -14,8 +14,8 @@ from pydantic import (
 
 from discproj_spark.alignment.settings import AlignmentSettings
 from discproj_spark.config import fingerprints
-from discproj_spark.corpus import Corpus, Limits
 from discproj_spark.correspondence.settings import MatchSettings
+from discproj_spark.formats.parallel.settings import Corpus, Limits
 from discproj_spark.lexicon.settings import CountSettings, InductionSettings
 from discproj_spark.models.encoder_settings import EncoderSettings
 from discproj_spark.settings import Place, Settings, SparkSettings, StorageSettings

@@ -17,7 +17,7 @@ from discproj_spark.models.transformer.base import SHA256, base_folder
 
 def with_weights(model: Any, context: SparkContext) -> Model:
     """The model, set to load XLM-R, if it needs it, from the copy that Spark hands out."""
-    if not model.needs.encoder:
+    if not model.needs_encoder:
         return model
     folder = base_folder().resolve()
     if str(context.master).partition("[")[0] == "local":

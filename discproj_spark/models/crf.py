@@ -32,7 +32,7 @@ class CrfTagger(Model):
 
     def tag(self, batch: Batch) -> Verdicts:
         """The connectives from left to right."""
-        self.needs.check(batch)
+        self.check_parsed(batch)
         crf, phrases, sure = _opened(self.weights), [], []
         for first, features in sentence_features(batch):
             labels = crf.tag(features)

@@ -1,6 +1,6 @@
 """Tagging by a list of forms: the frame of the linear classifier, the network and the transformer.
 
-A kind of model supplies `score`. Matching, rules, calibration, overlaps and senses happen here.
+A kind of model supplies `score`. Matching, rules, overlaps and senses happen here.
 """
 
 from abc import abstractmethod
@@ -134,10 +134,12 @@ class FormTagger(Model):
         return candidates.each(lambda rule: rule.shields, bool)
 
     def probabilities(self, candidates: Candidates, scores: Scores) -> Floats:
-        """The scores of use, calibrated by each form's bias or replaced by its fixed value."""
-        calibrated = with_bias(scores.use, candidates.each(lambda rule: rule.bias))
+        """The scores of use, moved by each form's bias or replaced by its fixed value."""
+        bias, use = candidates.each(lambda rule: rule.bias), scores.use
+        odds = np.exp(bias) * use
+        moved = np.where(bias == 0, use, odds / (odds + 1 - use))
         fixed = candidates.each(lambda rule: rule.probability)
-        return np.where(np.isnan(fixed), calibrated, fixed)
+        return np.where(np.isnan(fixed), moved, fixed)
 
     def sense_shares(self, candidates: Candidates, likelihoods: Floats) -> Floats:
         """Candidates × senses, by Bayes' rule: the prior is the form's own senses."""
@@ -213,12 +215,6 @@ def matches_in(batch: Batch, matcher: Matcher, rules: Mapping[str, FormRule]) ->
     seen, which = np.unique(found.forms, return_inverse=True)
     distinct = Candidates.of(batch, found.tokens, [matcher.forms[each] for each in seen], rules)
     return replace(distinct, form_ids=distinct.form_ids[which])
-
-
-def with_bias(probabilities: Floats, bias: Floats | float) -> Floats:
-    """The probabilities with `bias` added to their log odds."""
-    odds = np.exp(bias) * probabilities
-    return np.where(bias == 0, probabilities, odds / (odds + 1 - probabilities))
 
 
 @cache

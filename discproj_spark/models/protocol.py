@@ -1,4 +1,4 @@
-"""What every kind of model offers, and what it needs of its input."""
+"""What every kind of model offers."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -13,24 +13,6 @@ from discproj_spark.text.verdicts import Verdicts
 
 Files = Mapping[str, bytes]
 """A model's files by name."""
-
-
-class Needs(NamedTuple):
-    """What must be done to a text before a model can tag it."""
-
-    tokeniser: str
-    """The name of the tokeniser that split the text that it learnt from."""
-    parser: str | None = None
-    """The spaCy pipeline whose parses it learnt from."""
-    encoder: bool = False
-    """Whether it runs on XLM-R, which needs PyTorch and a download."""
-    argument_parser: str = "none"
-    """For a model with no `parser`, the one that places arguments: auto, none or a pipeline."""
-
-    def check(self, batch: Batch) -> None:
-        """Refuse text without the parse, in which the model would find next to nothing."""
-        if self.parser and not all(each.parse for each in batch.documents if each.words):
-            raise InputError(f"This model needs text that {self.parser} has parsed.")
 
 
 class FormRule(NamedTuple):
@@ -54,7 +36,7 @@ class FormRule(NamedTuple):
     marker: bool = False
     """Whether it gets a probability and a sense, but is never accepted ("to" of purpose)."""
     bias: float = 0.0
-    """Log odds added to the classifier's: the form's base rate, and its calibration."""
+    """Log odds added to the classifier's: the form's base rate."""
     senses: tuple[tuple[str, float], ...] = ()
     """The form's own senses with their shares: a prior, which the context then moves."""
     allowed: tuple[str, ...] = ()
@@ -76,11 +58,12 @@ class Model(ABC):
 
     lang: str
     parser: str | None
+    """The spaCy pipeline whose parses it learnt from."""
     _: KW_ONLY
     tokeniser: str | None = None
-    """None in a model that was stored without one, which then takes its language's rules."""
+    """That of the text that it learnt from. The earliest models have none, and take `lang`."""
     argument_parser: str = "none"
-    """See `Needs`."""
+    """With no `parser`, the one that places arguments: auto, none or a pipeline."""
 
     @abstractmethod
     def tag(self, batch: Batch) -> Verdicts:
@@ -96,9 +79,14 @@ class Model(ABC):
         """The model that `to_files` gave, in this format or an earlier one."""
 
     @property
-    def needs(self) -> Needs:
-        """Its tokeniser, and the parse if it learnt from one."""
-        return Needs(self.tokeniser or self.lang, self.parser, False, self.argument_parser)
+    def needs_encoder(self) -> bool:
+        """Whether it runs on XLM-R, which needs PyTorch and a download."""
+        return False
+
+    def check_parsed(self, batch: Batch) -> None:
+        """Refuse text without the parse, in which the model would find next to nothing."""
+        if self.parser and not all(each.parse for each in batch.documents if each.words):
+            raise InputError(f"This model needs text that {self.parser} has parsed.")
 
     def speller(self) -> Speller:
         """What restores the accents of its forms' words in text to tag."""

@@ -33,7 +33,7 @@ class Tagger(FormTagger):
 
     def score(self, candidates: Candidates) -> Scores:
         """The two classifiers' probabilities."""
-        self.needs.check(candidates.batch)
+        self.check_parsed(candidates.batch)
         found = one_by_one(candidates)
 
         def senses(chosen: Ints) -> Floats:

@@ -89,7 +89,7 @@ def _curated_models(
                 if judged.isdisjoint([form, rule.entry, rule.filed_under])
             }
             card = own[CARD]["content"].decode().rstrip() + _CURATED_CARD
-            yield from model_rows(system, own[CARD]["stamp"], overlay(model, spared=spared), card)
+            yield from model_rows(system, overlay(model, spared=spared), card)
         else:
             yield from own.values()
 

@@ -12,10 +12,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from discproj_spark.corpus import Reason, Rejection, Stretch, read_shards
+from discproj_spark.corpus.reading import Stretch, read_shards
 from discproj_spark.engine.stage import Job, shard_name, stage
 from discproj_spark.errors import InputError
-from discproj_spark.formats.parallel.records import ALIGN_FIRST
+from discproj_spark.formats.parallel.records import ALIGN_FIRST, Reason, Rejection
 from discproj_spark.schemas import ROW, Rows, tables
 from discproj_spark.text.languages import language_code
 

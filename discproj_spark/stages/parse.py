@@ -29,7 +29,7 @@ class Parsing(NamedTuple):
 def _english(config: Config, _: int) -> Parsing | None:
     """Every pair, if the settings or the English tagger ask for it."""
     name = config.source_parser
-    if name and (config.parse_all or open_model(config.english_model).needs.parser):
+    if name and (config.parse_all or open_model(config.english_model).parser):
         return Parsing(name, of_parser(name, config))
     return None
 

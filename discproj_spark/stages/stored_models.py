@@ -8,10 +8,10 @@ from discproj_spark.models.storage import model_files, model_from
 from discproj_spark.schemas import Record
 
 
-def model_rows(system: str, stamp: str, model: Model, card: str) -> list[Record]:
+def model_rows(system: str, model: Model, card: str) -> list[Record]:
     """One row for each file of the model."""
     files = sorted(model_files(model, card).items())
-    return [{"system": system, "stamp": stamp, "file": n, "content": c} for n, c in files]
+    return [{"system": system, "file": n, "content": c} for n, c in files]
 
 
 def models_in(rows: Iterable[Record]) -> dict[str, Model]:

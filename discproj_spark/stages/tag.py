@@ -38,7 +38,7 @@ def _check_english(config: Config) -> None:
             f"english_model names a model for {model.lang!r}. "
             "Name `en`, or a model made by `discproj train --lang en`."
         )
-    if (needed := model.needs.parser) and Path(needed).name != Path(parser or "").name:
+    if (needed := model.parser) and Path(needed).name != Path(parser or "").name:
         raise InputError(
             f"The English tagger learnt from the parses of {needed}, but source_parser is "
             f"{parser}. Set source_parser to the former, or train a new tagger."
@@ -83,7 +83,7 @@ def _tag(job: Job, model: Model, side: str, tokens: Input, parses: Input) -> Map
         # Spans outside the lexicon would be found only in the sentences that the budget reaches.
         model = replace(model, budget=job.derived, closed=True)
     shipped, parser = job.ship(with_weights(model, job.spark.sparkContext)), None
-    if (needed := model.needs.parser) and parses.rows < tokens.rows:
+    if (needed := model.parser) and parses.rows < tokens.rows:
         from discproj_spark.text.parser import load_parser  # spaCy takes a second to import.
 
         parser = job.ship(load_parser(needed))

@@ -2,7 +2,6 @@
 
 import logging
 from functools import cache
-from hashlib import sha256
 
 import numpy as np
 import pyarrow as pa
@@ -10,17 +9,16 @@ import pyarrow.compute as pc
 
 from discproj_spark.config import Config
 from discproj_spark.engine.shards import Input, collector_paused
-from discproj_spark.engine.stage import Job, digest, stage
+from discproj_spark.engine.stage import Job, stage
 from discproj_spark.errors import InputError
-from discproj_spark.models.protocol import Model
 from discproj_spark.models.transformer.base import base_folder
 from discproj_spark.schemas import Record, Rows
 from discproj_spark.stages.columns import batch_of, ragged
 from discproj_spark.stages.lists import fetch_lists
 from discproj_spark.stages.sampling import fetch_sample
-from discproj_spark.stages.stored_models import model_rows, models_in
+from discproj_spark.stages.stored_models import model_rows
 from discproj_spark.text.batch import Batch
-from discproj_spark.training.cards import Sources, projected_card
+from discproj_spark.training.cards import projected_card
 from discproj_spark.training.labels import Labels, TrainingSet
 from discproj_spark.training.systems import SYSTEMS
 
@@ -64,46 +62,32 @@ def train(
     settings, lists = config.training, fetch_lists(job, candidate_stats, entries)
     sizes = pairs.select("corpus").collect()["corpus"].value_counts().to_pylist()
     corpora = dict(sorted((each["values"], each["counts"]) for each in sizes))
-    sources = Sources(corpora, config.english_model, config.lexicon)
     chosen = settings.chosen(lists, job.derived)
-    earlier, labelled = _earlier(job), examples.collect()
-
-    @cache
-    def fetched() -> pa.Table:
-        largest = max(map(settings.pairs, chosen.values()))
-        return fetch_sample(job, tokens.select(*_TARGET_SIDE), largest, target_parses)
+    labelled, largest = examples.collect(), max(map(settings.pairs, chosen.values()))
+    drawn = fetch_sample(job, tokens.select(*_TARGET_SIDE), largest, target_parses)
 
     @cache
     def sample_of(size: int, with_parses: bool) -> Batch:
-        sample = fetched().slice(0, np.searchsorted(fetched()["rank"].to_numpy(), size))
+        sample = drawn.slice(0, np.searchsorted(drawn["rank"].to_numpy(), size))
         # The network's sample is larger than the parsed one.
         parsed = sample.filter(sample["target_heads"].is_valid()) if with_parses else None
         return batch_of(sample, "target", parsed)
 
     rows: list[Record] = []
+    lang, parser, seed = config.lang, config.target_parser, config.seed
     for name, system in chosen.items():
-        size, own = settings.pairs(system), lists.only(system.lists)
-        found = labelled.filter(pc.field("system") == name)
-        lang, parser, seed = config.lang, config.target_parser, config.seed
-        parses = parser and system.needs_parse and target_parses.stored.content_digest
-        inputs = [tokens.stored.content_digest, parses, lang, parser, size, seed, repr(own)]
-        stamp = digest([name, system.version, *inputs, _digest(found)])
-        if not (model := earlier.get(stamp)):
-            with collector_paused():
-                sample = sample_of(size, bool(parses))
-                labels = _labels(found, fetched(), sample)
-                model = system.train(TrainingSet(sample, labels, own, lang, parser, seed))
-            log.info("Trained %s", name) if model else log.warning(_TOO_LITTLE, name)
+        with collector_paused():
+            sample = sample_of(settings.pairs(system), bool(parser) and system.needs_parse)
+            labels = _labels(labelled.filter(pc.field("system") == name), drawn, sample)
+            own = lists.only(system.lists)
+            model = system.train(TrainingSet(sample, labels, own, lang, parser, seed))
         if model:
-            rows += model_rows(name, stamp, model, projected_card(name, model, sources))
+            log.info("Trained %s", name)
+            card = projected_card(name, model, corpora, config.english_model, config.lexicon)
+            rows += model_rows(name, model, card)
+        else:
+            log.warning(_TOO_LITTLE, name)
     return rows
-
-
-def _earlier(job: Job) -> dict[str, Model]:
-    """The models of the last run, by stamp."""
-    rows = [row for row in job.earlier["trained"].records() if row["stamp"]]
-    stamps = {row["system"]: row["stamp"] for row in rows}
-    return {stamps[name]: model for name, model in models_in(rows).items()}
 
 
 def _labels(examples: pa.Table, pairs: pa.Table, sample: Batch) -> Labels:
@@ -111,12 +95,3 @@ def _labels(examples: pa.Table, pairs: pa.Table, sample: Batch) -> Labels:
     tokens = ragged(examples["tokens"]).plus(sample.words.offsets[rows])
     columns = (examples[name].to_numpy() for name in ("form", "positive", "negative", "sense"))
     return Labels(tokens, *columns).take(np.argsort(tokens.firsts, kind="stable"))
-
-
-def _digest(examples: pa.Table) -> str:
-    """Of the examples' content, whatever their shards and whichever system has them."""
-    examples = examples.sort_by([("rank", "ascending"), ("pair_id", "ascending")])
-    tokens, names = ragged(examples["tokens"]), ("rank", "positive", "negative")
-    numbers = [tokens.values, tokens.offsets, *(examples[name].to_numpy() for name in names)]
-    strings = [examples[name].to_pylist() for name in ("form", "sense")]
-    return digest([sha256(b"".join(each.tobytes() for each in numbers)).hexdigest(), strings])

@@ -49,7 +49,7 @@ class ConnectiveTagger:
     @classmethod
     def of(cls, model: Model, *, arguments: bool = True) -> "ConnectiveTagger":
         """Load what the model needs, and what its arguments do."""
-        analyser = Analyser.load(model.needs.tokeniser, model.needs.parser)
+        analyser = Analyser.load(model.tokeniser or model.lang, model.parser)
         analyser = replace(analyser, speller=model.speller())
         wants_parser = arguments and not analyser.parser
         return cls(model, analyser, arguments, _argument_parser(model) if wants_parser else None)
@@ -148,7 +148,7 @@ def _partly_parsed(
 
 
 def _argument_parser(model: Model) -> "Parser | None":
-    if not (name := choose_parser(model.needs.argument_parser, model.lang)):
+    if not (name := choose_parser(model.argument_parser, model.lang)):
         return None
     from discproj_spark.text.parser import load_parser
 

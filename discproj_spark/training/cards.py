@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from pathlib import PurePath
-from typing import NamedTuple
 
 from discproj_spark.files.addresses import redact
 from discproj_spark.models.protocol import Model
@@ -16,22 +15,14 @@ _GDTB = (
 )
 
 
-class Sources(NamedTuple):
-    """What a run learns from."""
-
-    corpora: Mapping[str, int]
-    """Each corpus's number of pairs."""
-    english_model: str
-    given_list: str | None
-
-
-def projected_card(system: str, model: Model, sources: Sources) -> str:
+def projected_card(
+    system: str, model: Model, sizes: Mapping[str, int], english_model: str, given_list: str | None
+) -> str:
     """The card, in Markdown. It names files, but not where they were kept."""
-    corpora = ", ".join(f"`{name}` ({pairs:,} pairs)" for name, pairs in sources.corpora.items())
-    parser = model.needs.parser
-    listed = sources.given_list if "given" in SYSTEMS[system].lists else None
+    corpora = ", ".join(f"`{name}` ({pairs:,} pairs)" for name, pairs in sizes.items())
+    listed = given_list if "given" in SYSTEMS[system].lists else None
     size = model.transformer.size if isinstance(model, JoinedTagger) else None
-    is_shipped = sources.english_model in ("en", "en-encoder", "en-paper")
+    is_shipped = english_model in ("en", "en-encoder", "en-paper")
     return f"""
 # {system} ({model.lang})
 
@@ -41,9 +32,9 @@ Its labels were projected from an English tagger's output. It has seen no annota
 | | |
 |---|---|
 | parallel text | {corpora} |
-| English tagger | `{_name(sources.english_model)}` |
+| English tagger | `{_name(english_model)}` |
 | given list | {f"`{_name(listed)}`" if listed else "none"} |
-| parser | {f"`{_name(parser)}`" if parser else "none: words and context alone"} |
+| parser | {f"`{_name(model.parser)}`" if model.parser else "none: words and context alone"} |
 | transformer | {f"the shipped {size} one, which has a card of its own" if size else "none"} |
 
 ## Terms

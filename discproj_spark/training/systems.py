@@ -39,8 +39,6 @@ class System(NamedTuple):
     """The setting that says from how many pairs it learns."""
     paper: tuple[float, float, float] | None = None
     """The paper's precision, recall and F1, on its own German gold."""
-    version: int = 2
-    """Goes up when the same training set would give another model."""
     transformer: Size | None = None
     """The size of the transformer that joins it, in a language that the transformer knows."""
 

@@ -18,7 +18,7 @@ parser.add_argument("gum", type=Path, help="a checkout of amir-zeldes/gum")
 parser.add_argument("ntrex", type=Path, help="a checkout of MicrosoftTranslator/NTREX")
 parser.add_argument("europarl", type=Path, help="holds europarl*.xx-en.en and .xx")
 parser.add_argument("--work", type=Path, default=Path("out-transformer"), help="for checkpoints")
-parser.add_argument("--recipe", choices=RECIPES, default="more")
+parser.add_argument("--recipe", choices=RECIPES, default="full")
 parser.add_argument("--output", type=Path, default=resource("transformer"))
 given = parser.parse_args()
 

@@ -17,8 +17,8 @@ from discproj_spark.training.transformer.fine_tuning import LabelledWindows
 
 _RUN = 4
 """So many sentences run on as one, without punctuation, as in a transcript."""
-_NEAR = 3_000
-"""A word is swapped for one that stands within so many words of it."""
+_RUN_ON, _UNACCENTED = 0.12, 0.15
+"""The shares of sentences that do so, and that lose their accents."""
 
 
 @dataclass(frozen=True)
@@ -83,28 +83,14 @@ class Sentences:
             found.append(targets * is_covered[:, None] * ("labels" in record))
         return np.concatenate(found)
 
-    def varied(
-        self,
-        rows: Ints,
-        random: np.random.Generator,
-        run_on: float,
-        unaccented: float = 0,
-        swapped: float = 0,
-    ) -> tuple[Windows, Ints]:
-        """Windows on variants of these sentences, and the token behind each of their words.
-
-        `run_on` and `unaccented` are shares of sentences, and `swapped` is a share of words.
-        """
+    def varied(self, rows: Ints, random: np.random.Generator) -> tuple[Windows, Ints]:
+        """Windows on variants of these sentences, and the token behind each of their words."""
         spans = Ragged.ranges(self.words.offsets[rows], self.words.offsets[rows + 1])
         tokens, sentence, size = spans.values, spans.owners, len(rows)
-        others = self.words.values.take(
-            tokens + random.integers(-_NEAR, _NEAR, len(tokens)), mode="clip"
-        )
-        is_swapped = random.random(len(tokens)) < random.uniform(0, 2 * swapped, size)[sentence]
-        words = np.where(is_swapped, others, self.words.values[tokens])
-        runs_on = (random.random(size // _RUN + 1) < run_on)[sentence // _RUN]
+        words = self.words.values[tokens]
+        runs_on = (random.random(size // _RUN + 1) < _RUN_ON)[sentence // _RUN]
         kept = ~(runs_on & self.is_mark[words])
-        words += len(self.ids) * (random.random(size) < unaccented)[sentence]
+        words += len(self.ids) * (random.random(size) < _UNACCENTED)[sentence]
         sentence = np.where(runs_on, sentence // _RUN * _RUN, sentence)[kept]
         offsets = np.flatnonzero(np.diff(sentence, prepend=-1, append=size))
         return windows_of(self.spellings.take(words[kept]), offsets), tokens[kept]

@@ -121,7 +121,7 @@ def _europarl(folder: Path, lines: int) -> Iterator[Record]:
             yield from _plain("europarl", lang, [p[1] for n, p in enumerate(pairs) if n % step])
             english += [pair[0] for pair in pairs]
     english = list(dict.fromkeys(english))
-    yield from _english("europarl", english[:: -(-len(english) // lines) or 1])
+    yield from _plain("europarl", "en", english[:: -(-len(english) // lines) or 1])
 
 
 def _ntrex(folder: Path, lines: int) -> Iterator[Record]:
@@ -134,7 +134,7 @@ def _ntrex(folder: Path, lines: int) -> Iterator[Record]:
             own = list(islice(read_lines(file), lines))
             pairs = list(zip(english, own, strict=True))[:cut]
             if lang == "en":
-                yield from _english("ntrex", own[:cut])
+                yield from _plain("ntrex", lang, own[:cut])
             else:
                 yield from _parallel("ntrex", lang, pairs)
             yield from _plain("held out", lang, own[cut:])
@@ -172,11 +172,6 @@ def marked(text: str) -> list[tuple[str, list[tuple[int, int]]]]:
 def _plain(source: str, lang: str, lines: Sequence[str]) -> list[Record]:
     documents = Analyser(tokeniser_name(lang))(lines)
     return [{"source": source, "lang": lang, "words": each.words} for each in documents]
-
-
-def _english(source: str, lines: Sequence[str]) -> list[Record]:
-    """As its own translation, so that the teacher labels it too."""
-    return [each | {"english": each["words"]} for each in _plain(source, "en", lines)]
 
 
 def _parallel(source: str, lang: str, pairs: Sequence[tuple[str, str]]) -> Iterator[Record]:

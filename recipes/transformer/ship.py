@@ -39,25 +39,12 @@ def ship(training: Training, folder: Path, recipe: str) -> None:
     (folder / WEIGHTS["large"]).write_bytes(training.large().read_bytes())
     filled = card.format(
         name=recipe,
-        steps="\n".join(_steps(training)),
+        distilled=len(training.distilled),
+        recipe=training.recipe,
         sizes=sizes,
         agreement=table,
     )
     (folder / CARD).write_text(filled, "utf-8")
-
-
-def _steps(training: Training) -> list[str]:
-    """A row of Markdown for each step of training."""
-    recipe, again = training.recipe, training.round
-    pairs = "{europarl:,} sentences of Europarl and {ntrex:,} of NTREX".format(**recipe.projected)
-    distilled = f"{len(training.distilled):,} sentences"
-    steps = [
-        (f"the teacher, on `{recipe.teacher_base}`", "", recipe.teacher),
-        (f"the large size{again}", f"projected labels on {pairs} in each language", recipe.large),
-        (f"the small size{again}", f"the large size's labels on {distilled}", recipe.small),
-    ]
-    rows = [f"| {name} | {data} | {' | '.join(map(str, each))} |" for name, data, each in steps]
-    return _steps(training.earlier) + rows[1:] if training.earlier else rows
 
 
 def _agreement(sentences: Sentences, ours: Floats, theirs: Floats) -> str:

@@ -1,6 +1,6 @@
 """The three steps of training. They need only PyTorch, transformers and peft.
 
-    python -m recipes.transformer.train WORK [--recipe full]
+    python -m recipes.transformer.train WORK [--recipe least]
 
 WORK holds `sentences.json.gz`. Each step leaves its result there, and a checkpoint after each
 epoch, so the same command resumes.
@@ -19,13 +19,20 @@ import torch
 import transformers
 
 from discproj_spark.models.transformer import base, large
-from discproj_spark.models.transformer.labels import LEAF_SENSES, SENSE_COLUMNS
+from discproj_spark.models.transformer.labels import (
+    LEAF_SENSES,
+    OUTSIDE,
+    SENSE_COLUMNS,
+    TAG_COLUMNS,
+    distributions,
+)
+from discproj_spark.models.transformer.windows import Windows
 from discproj_spark.text.ragged import Floats
 from discproj_spark.training.transformer.fine_tuning import (
     LabelledWindows,
     Schedule,
     fine_tune,
-    soft_labels,
+    half_precision,
 )
 from discproj_spark.training.transformer.student import student
 from recipes.transformer.corpus import Sentences, together
@@ -36,7 +43,8 @@ COLUMNS = SENSE_COLUMNS.start + len(LEAF_SENSES)
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _WIDTH = 128
 _LABELLED = ("gold", "everyday")
-_RUN_ON, _UNACCENTED = 0.12, 0.15
+_FINISH = Schedule(1, 1e-4, 1_000)
+"""The student's last epoch has only labelled sentences, which undo some of its teacher's errors."""
 _EPOCH = {"europarl": 6_000}
 """The most that an epoch takes of one language, so that Europarl does not swamp the others."""
 
@@ -54,12 +62,7 @@ class Recipe(NamedTuple):
     distilled: dict[str, int]
     """Those that the large model labels. A source that is not named is taken whole."""
     small: Schedule
-    swapped: float = 0
-    """The share of words swapped in half of the student's sentences, which are labelled anew."""
     weights: Weights = Weights()
-    teacher_base: str = base.NAME
-    after: "Recipe | None" = None
-    """The recipe whose two sizes this one trains further, on sentences that it did not take."""
 
 
 _LEAST = Recipe(
@@ -67,32 +70,15 @@ _LEAST = Recipe(
     teacher=Schedule(3, 1e-3, 700),
     projected={"europarl": 600, "ntrex": 150},
     large=Schedule(1, 5e-4, 700),
-    distilled={"europarl": 2_000, "ntrex": 900, "everyday": 0},
+    distilled={"europarl": 2_000, "ntrex": 900},
     small=Schedule(3, 4e-4, 1_500),
-)
-_TINY = _LEAST._replace(
-    lines=2,
-    teacher=Schedule(1, 1e-3, 700),
-    projected={"europarl": 1, "ntrex": 1},
-    distilled={"europarl": 1, "ntrex": 0, "everyday": 0},
-    small=Schedule(1, 4e-4, 700),
 )
 RECIPES = {
     "least": _LEAST,
-    "more": _LEAST._replace(
-        distilled={"europarl": 5_500}, small=Schedule(3, 3e-4, 2_000), after=_LEAST
+    "full": _LEAST._replace(
+        large=Schedule(2, 5e-4, 700), distilled={}, small=Schedule(12, 5e-4, 12_000)
     ),
-    "full": Recipe(
-        lines=40_000,
-        teacher=Schedule(4, 5e-4, 2_500),
-        projected={"europarl": 4_000, "ntrex": 1_800},
-        large=Schedule(1, 1e-3, 4_000),
-        distilled={},
-        small=Schedule(10, 5e-4, 12_000),
-        swapped=0.15,
-        teacher_base="FacebookAI/xlm-roberta-large",
-    ),
-    "test": _TINY._replace(distilled={}, swapped=0.15, after=_TINY),
+    "test": _LEAST._replace(lines=2, teacher=Schedule(1, 1e-3, 700), small=Schedule(2, 4e-4, 700)),
 }
 
 
@@ -104,13 +90,6 @@ class Training:
         self.sentences = Sentences.read(work / SENTENCES)
         self.gold = self.sentences.where(lambda each: each["source"] in _LABELLED)
         self.gold_targets = self.gold.targets()
-        self.round = " again" if recipe.after else ""
-        """It ends the names of the files that a second round makes anew."""
-
-    @cached_property
-    def earlier(self) -> "Training | None":
-        """The round that this one continues."""
-        return Training(self.work, self.recipe.after, self.models) if self.recipe.after else None
 
     def pretrained(self, name: str) -> Path | str:
         """Its name on the hub, or its folder among the `models`."""
@@ -120,13 +99,12 @@ class Training:
 
     def drawn_gold(self, random: np.random.Generator) -> LabelledWindows:
         """The English gold and the everyday sentences, some run on or without accents."""
-        windows, tokens = self.gold.varied(np.arange(len(self.gold)), random, _RUN_ON, _UNACCENTED)
+        windows, tokens = self.gold.varied(np.arange(len(self.gold)), random)
         return LabelledWindows(windows, self.gold_targets[tokens])
 
     def teacher(self) -> Path:
         """Step 1: LoRA on the English gold and the everyday sentences."""
-        name, schedule = self.recipe.teacher_base, self.recipe.teacher
-        return self._adapter("teacher", name, None, self.drawn_gold, schedule)
+        return self._adapter("teacher", None, self.drawn_gold, self.recipe.teacher)
 
     def large(self) -> Path:
         """Step 2: LoRA on the gold and on the teacher's projected labels."""
@@ -134,14 +112,10 @@ class Training:
         def epoch(random: np.random.Generator) -> LabelledWindows:
             targets = projected(self._opinions(), self._pairs.targets(), self.recipe.weights)
             rows = np.arange(len(self._pairs))
-            windows, tokens = self._pairs.varied(rows, random, _RUN_ON, _UNACCENTED)
-            gold = [self.drawn_gold(random) for _ in range(1 + len(tokens) // 1_000_000)]
-            return together([*gold, LabelledWindows(windows, targets[tokens])])
+            windows, tokens = self._pairs.varied(rows, random)
+            return together([self.drawn_gold(random), LabelledWindows(windows, targets[tokens])])
 
-        start = self.earlier.large() if self.earlier else self.teacher()
-        can_start = self.earlier or self.recipe.teacher_base == base.NAME
-        step, schedule = f"large{self.round}", self.recipe.large
-        return self._adapter(step, base.NAME, start if can_start else None, epoch, schedule)
+        return self._adapter("large", self.teacher(), epoch, self.recipe.large)
 
     @cached_property
     def _pairs(self) -> Sentences:
@@ -150,7 +124,7 @@ class Training:
 
     def _opinions(self) -> Opinions:
         def found() -> Floats:
-            teacher = self.tagger(self.recipe.teacher_base, self.teacher())
+            teacher = self.tagger(self.teacher())
             return np.column_stack(opinions_of(teacher, self._pairs, COLUMNS))
 
         table = self._array("opinions", found).astype(np.float32)
@@ -160,33 +134,24 @@ class Training:
     def distilled(self) -> Sentences:
         """The sentences that the large model labels for the student."""
         text = self.sentences.where(lambda each: each["source"] not in ("gold", "held out"))
-        rows = text.sample(self.recipe.distilled, np.random.default_rng(0))
-        if after := self.recipe.after:
-            rows = np.setdiff1d(rows, text.sample(after.distilled, np.random.default_rng(0)))
-        return text.take(rows)
+        return text.take(text.sample(self.recipe.distilled, np.random.default_rng(0)))
 
     def small(self) -> Path:
         """Step 3: the student learns the gold, and the large model's soft labels."""
-        if (file := self.work / f"small{self.round}.safetensors").exists():
+        if (file := self.work / "small.safetensors").exists():
             return file
-        teacher, recipe, text = self.tagger(base.NAME, self.large()), self.recipe, self.distilled
-        targets = self._array(
-            f"soft labels{self.round}", lambda: soft_labels(teacher, text.windows())
-        )
+        teacher, recipe, text = self.tagger(self.large()), self.recipe, self.distilled
+        targets = self._array("soft labels", lambda: soft_labels(teacher, text.windows()))
 
         def epoch(random: np.random.Generator) -> LabelledWindows:
             rows = text.sample(_EPOCH, random)
-            is_swapped = (random.random(len(rows)) < 0.5) & (recipe.swapped > 0)
-            windows, tokens = text.varied(rows[~is_swapped], random, _RUN_ON, _UNACCENTED)
-            sets = [self.drawn_gold(random), LabelledWindows(windows, targets[tokens])]
-            if is_swapped.any():
-                windows, _ = text.varied(rows[is_swapped], random, _RUN_ON, swapped=recipe.swapped)
-                sets.append(LabelledWindows(windows, soft_labels(teacher, windows)))
-            return together(sets)
+            windows, tokens = text.varied(rows, random)
+            return together([self.drawn_gold(random), LabelledWindows(windows, targets[tokens])])
 
-        model = self.earlier.trained_student() if self.earlier else self.untrained_student()
         log.info("Training the small model")
-        fine_tune(model, epoch, recipe.small, file.with_suffix(".checkpoint"))
+        model = self.untrained_student()
+        fine_tune(model, epoch, recipe.small, self.work / "small.checkpoint")
+        fine_tune(model, self.drawn_gold, _FINISH)
         trained = {n: each.detach() for n, each in model.named_parameters() if each.requires_grad}
         return _written(file, safetensors.torch.save(trained))
 
@@ -195,9 +160,9 @@ class Training:
         text = self.sentences.where(lambda each: each["source"] == "held out")
 
         def labels() -> Floats:
-            return soft_labels(self.tagger(base.NAME, self.large()), text.windows())
+            return soft_labels(self.tagger(self.large()), text.windows())
 
-        return text, self._array(f"held-out labels{self.round}", labels)
+        return text, self._array("held-out labels", labels)
 
     def trained_student(self) -> torch.nn.Module:
         """The small size, in 32 bits."""
@@ -230,15 +195,14 @@ class Training:
         table = self._array("components", found).astype(np.float32)
         return table[:, 0], table[:, 1:]
 
-    def tagger(self, name: str, adapter: Path) -> torch.nn.Module:
-        """A pretrained model with a trained adapter."""
+    def tagger(self, adapter: Path) -> torch.nn.Module:
+        """XLM-R with a trained adapter."""
         weights = safetensors.torch.load_file(adapter)
-        return large.with_lora(self.pretrained(name), COLUMNS, weights).merge_and_unload()
+        return large.with_lora(self.pretrained(base.NAME), COLUMNS, weights).merge_and_unload()
 
     def _adapter(
         self,
         step: str,
-        name: str,
         start: Path | None,
         epoch: Callable[[np.random.Generator], LabelledWindows],
         schedule: Schedule,
@@ -248,7 +212,7 @@ class Training:
         log.info("Training the %s model", step)
         torch.manual_seed(0)
         weights = safetensors.torch.load_file(start) if start else None
-        model = large.with_lora(self.pretrained(name), COLUMNS, weights)
+        model = large.with_lora(self.pretrained(base.NAME), COLUMNS, weights)
         fine_tune(model, epoch, schedule, self.work / f"{step}.checkpoint")
         return _written(file, large.adapter_of(model))
 
@@ -260,6 +224,14 @@ class Training:
         return np.load(file)
 
 
+def soft_labels(model: torch.nn.Module, windows: Windows) -> Floats:
+    """The model's own distributions, as targets: words × columns."""
+    with half_precision():
+        found = distributions(large.logits(model, windows))
+    found[:, TAG_COLUMNS.stop :] *= 1 - found[:, [OUTSIDE]]
+    return found
+
+
 def _written(file: Path, content: bytes) -> Path:
     file.with_suffix(".new").write_bytes(content)
     return file.with_suffix(".new").replace(file)
@@ -268,7 +240,7 @@ def _written(file: Path, content: bytes) -> Path:
 if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--recipe", choices=RECIPES, default="more")
+    parser.add_argument("--recipe", choices=RECIPES, default="full")
     parser.add_argument("--models", type=Path, help="holds the pretrained models, for no network")
     given = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")

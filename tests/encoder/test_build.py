@@ -54,11 +54,11 @@ def test_the_graph_gives_what_pytorch_gives(built):
 
 
 def test_training_resumes_with_only_pytorch_transformers_and_peft(built):
-    files = [built / "work" / f"{name} again.safetensors" for name in ("large", "small")]
+    files = [built / "work" / f"{name}.safetensors" for name in ("large", "small")]
     before = [file.read_bytes() for file in files]
     for file in files:
         file.unlink()
-    checkpoint = built / "work" / "small again.checkpoint"
+    checkpoint = built / "work" / "small.checkpoint"
     written = checkpoint.stat().st_mtime_ns
     command = [sys.executable, "-c", BARE, built / "work", "--recipe", "test"]
     subprocess.run(command, check=True, cwd=ROOT)

@@ -115,7 +115,7 @@ def test_a_run_adds_best_encoder_with_the_network_of_best(sample_run, spark, tmp
     run = shutil.copytree(sample_run, tmp_path / "run")
     run_pipeline(load_config(None, {"output": str(run)}, ["encoder.enabled=true"]))
     folder = model_folder(run)
-    assert (folder.name, load_model(folder).needs.encoder) == ("best-encoder", True)
+    assert (folder.name, load_model(folder).needs_encoder) == ("best-encoder", True)
     assert (folder / "network.npz").read_bytes() == (run / "models/best/network.npz").read_bytes()
     assert evaluate(load_model(folder), read_gold(resource("sample", "gold"))).exact.f1.value > 84
 

@@ -12,7 +12,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from discproj_spark.config import load_config
-from discproj_spark.corpus import expand
+from discproj_spark.corpus.expansion import expand
 from discproj_spark.errors import DiscprojError, InputError
 from discproj_spark.files.addresses import redact, with_secrets_hidden
 from discproj_spark.files.fetch import fetch

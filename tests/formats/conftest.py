@@ -25,7 +25,8 @@ def write(tmp_path):
 @pytest.fixture(scope="session")
 def rows():
     """Reads a corpus as a run does."""
-    from discproj_spark.corpus import Corpus, Limits, read_shards
+    from discproj_spark.corpus.reading import read_shards
+    from discproj_spark.formats.parallel.settings import Corpus, Limits
 
     def rows(lang="de", limits=None, **settings):
         shards = read_shards([Corpus(**settings)], lang, limits or Limits(), 2500)

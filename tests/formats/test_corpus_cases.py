@@ -8,8 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from discproj_spark.corpus import Corpus, Limits, Pair, Reason, Rejection, read_shards
+from discproj_spark.corpus.reading import read_shards
 from discproj_spark.errors import InputError
+from discproj_spark.formats.parallel.records import Pair, Reason, Rejection
+from discproj_spark.formats.parallel.settings import Corpus, Limits
 
 CASES = Path(__file__).parents[1] / "cases"
 FRENCH = [

@@ -5,8 +5,8 @@ import random
 import pandas as pd
 import pytest
 
-from discproj_spark.corpus import Pair, Reason, Rejection
 from discproj_spark.errors import InputError
+from discproj_spark.formats.parallel.records import Pair, Reason, Rejection
 
 WRITERS = {
     "c.csv": pd.DataFrame.to_csv,

@@ -11,8 +11,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from discproj_spark.corpus import Pair, Reason, Rejection
 from discproj_spark.errors import InputError
+from discproj_spark.formats.parallel.records import Pair, Reason, Rejection
 
 PAIRS = [
     ('She said "no, and that was the end.', 'Sie sagte "nein, und das war das Ende.'),

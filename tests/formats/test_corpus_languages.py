@@ -5,8 +5,10 @@ from itertools import islice
 
 import pytest
 
-from discproj_spark.corpus import Corpus, Limits, Pair, Reason, Rejection, read_shards
+from discproj_spark.corpus.reading import read_shards
 from discproj_spark.errors import InputError
+from discproj_spark.formats.parallel.records import Pair, Reason, Rejection
+from discproj_spark.formats.parallel.settings import Corpus, Limits
 
 
 @pytest.fixture

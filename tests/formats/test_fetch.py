@@ -6,10 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from discproj_spark.corpus import Corpus, Pair, expand
+from discproj_spark.corpus.expansion import expand
 from discproj_spark.errors import InputError
 from discproj_spark.files.fetch import fetch
 from discproj_spark.files.remote import list_objects, mirror
+from discproj_spark.formats.parallel.records import Pair
+from discproj_spark.formats.parallel.settings import Corpus
 
 
 def tgz(members):

@@ -8,9 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from discproj_spark.corpus import Limits, Pair, Reason, Rejection
 from discproj_spark.corpus.cleaning import plain, plain_tokens
 from discproj_spark.errors import InputError
+from discproj_spark.formats.parallel.records import Pair, Reason, Rejection
+from discproj_spark.formats.parallel.settings import Limits
 from discproj_spark.text.tokenise import split_at_spaces
 
 

@@ -61,10 +61,10 @@ def test_a_run_with_no_target_parser_has_the_same_network(sample_run, spark, tmp
     run_pipeline(load_config(None, {"output": str(run)}, ["target_parser=none"]))
     scores = {row["system"]: row["f1"] for row in rows(run, "scores")}
     assert min(scores[name] for name in NINE) >= 70
-    assert all(load_model(model).needs.parser is None for model in (run / "models").iterdir())
+    assert all(load_model(model).parser is None for model in (run / "models").iterdir())
     ours, theirs = (each / "models" / "best" / "network.npz" for each in (run, sample_run))
     assert ours.read_bytes() == theirs.read_bytes()
-    assert load_model(theirs.parent).needs.argument_parser == "de_core_news_sm"
+    assert load_model(theirs.parent).argument_parser == "de_core_news_sm"
     assert any(row["is_connective"] for row in rows(run, "target_connectives"))
 
 

@@ -16,7 +16,7 @@ from discproj_spark.text.batch import Batch
 from discproj_spark.text.entry import Entry
 from discproj_spark.text.ragged import Ragged
 from discproj_spark.text.senses import at_level
-from discproj_spark.training.cards import Sources, projected_card
+from discproj_spark.training.cards import projected_card
 from discproj_spark.training.labels import Labels, TrainingSet
 from discproj_spark.training.lists import Lists
 from discproj_spark.training.network import recipes
@@ -185,9 +185,9 @@ def test_the_largest_sample_that_reads_a_parse_is_parsed():
 
 
 def test_a_card_names_the_list_only_if_it_was_used_and_never_its_address():
-    sources = Sources({"news": 1200}, "en", "https://me:secret@example.org/x/words.xml?key=1")
+    sources = ({"news": 1200}, "en", "https://me:secret@example.org/x/words.xml?key=1")
     best, induced = (
-        projected_card(s, Tagger("it", None, {}), sources) for s in ("best", "best-induced")
+        projected_card(s, Tagger("it", None, {}), *sources) for s in ("best", "best-induced")
     )
     assert "`words.xml`" in best
     assert "secret" not in best
@@ -208,7 +208,7 @@ def german():
         ("Wir gehen spazieren, auch wenn es regnet.", {"auch wenn": "Concession"}),
         ("Wenn es regnet, dann bleiben wir hier.", {"wenn … dann": "Condition"}),
         ("Entweder du kommst mit, oder ich gehe allein.", {"entweder … oder": "Disjunction"}),
-        ("Sie spart, um ein Haus zu kaufen.", {"um": "Purpose"}),
+        ("Sie spart, um ein Haus zu kaufen.", {"um … zu": "Purpose"}),
         ("Der Zug fiel aus, und wir nahmen den Bus.", {"und": "Conjunction"}),
         ("Wir kaufen Brot und Butter.", {}),
         ("Das gilt auch für die Kinder.", {}),

@@ -27,8 +27,8 @@ def found(tagger, text):
 
 
 def test_joining_by_hand():
-    joining = Joining(share=0.75, bias=0.5)
-    expected = expit(0.75 * logit([0.8, 0.99]) + 0.25 * logit([0.3, 0.01]) + 0.5)
+    joining = Joining(share=0.75)
+    expected = expit(0.75 * logit([0.8, 0.99]) + 0.25 * logit([0.3, 0.01]))
     assert joining.joined(np.array([0.8, 1.0]), np.array([0.3, 0.0])) == pytest.approx(expected)
 
 
@@ -89,6 +89,18 @@ def test_a_list_adds_forms_and_a_curated_table_is_the_lexicon(tmp_path):
     assert (only.text, only.sense) == ("ale", "Comparison.Contrast")
 
 
+@pytest.mark.parametrize(
+    ("lang", "text", "word"),
+    [
+        ("de", "Es regnete, ergo war er nass.", "ergo"),
+        ("pl", "Padało, atoli wyszliśmy z domu.", "atoli"),
+    ],
+)
+def test_the_transformer_has_no_veto_on_a_rare_word_of_a_list(tmp_path, lang, text, word):
+    (listed := tmp_path / "list.txt").write_text(word, "utf-8")
+    assert found(load(lang, lexicon=listed), text) == [word]
+
+
 def test_the_transformer_does_not_bring_back_a_deleted_entry(tmp_path):
     rows = resource("models", "de", "lexicon.tsv").read_text("utf-8").splitlines(keepends=True)
     (table := tmp_path / "table.tsv").write_text("".join(r for r in rows if r[:5] != "weil\t"))
@@ -101,7 +113,7 @@ def test_a_model_is_stored_whole_and_pickles_small(name):
     files = model_files(model, "card")
     assert model_files(model_from(files, "here"), "card") == files
     assert len(pickle.dumps(model)) < 3_000_000
-    assert model.needs.encoder == name.endswith("-encoder")
+    assert model.needs_encoder == name.endswith("-encoder")
 
 
 def test_a_missing_part_is_damage():

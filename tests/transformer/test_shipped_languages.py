@@ -35,11 +35,6 @@ BECAUSE = {
 }
 
 
-def known_error(*case):
-    """One that the shipped small transformer gets wrong. The test says so when that changes."""
-    return pytest.param(*case, marks=pytest.mark.xfail(strict=True))
-
-
 @pytest.mark.parametrize("lang", BECAUSE)
 def test_a_reason_and_its_arguments(lang):
     text, word = BECAUSE[lang]
@@ -54,14 +49,14 @@ def test_a_reason_and_its_arguments(lang):
     [
         ("es", "¿Cuándo llegas?", {}),
         ("en", "When do you finish?", {}),
-        known_error("fr", "Un café, s'il te plaît.", {}),
-        known_error("pt", "Vou se puder.", {"se": "Condition"}),
-        known_error("pl", "Idę, bo pada.", {"bo": "Cause"}),
+        ("fr", "Un café, s'il te plaît.", {}),
+        ("pt", "Vou se puder.", {"se": "Condition"}),
+        ("pl", "Idę, bo pada.", {"bo": "Cause"}),
         ("de", "Sie bügelt, während er das Abendessen kocht.", {"während": "Synchronous"}),
         ("fr", "Elle repasse pendant que je prépare le dîner.", {"pendant que": "Synchronous"}),
         ("es", "Ella plancha mientras yo preparo la cena.", {"mientras": "Synchronous"}),
         ("pl", "ZOSTALIŚMY W SCHRONISKU, PONIEWAŻ PADAŁ ŚNIEG.", {"PONIEWAŻ": "Cause"}),
-        known_error("pl", "Zostalismy w schronisku, poniewaz padal snieg.", {"poniewaz": "Cause"}),
+        ("pl", "Zostalismy w schronisku, poniewaz padal snieg.", {"poniewaz": "Cause"}),
         ("cs", "Zustali jsme v chate, protoze snezilo.", {"protoze": "Cause"}),
     ],
 )

@@ -30,7 +30,7 @@ class CascadeTagger(NetworkTagger):
 
     def score(self, candidates: Candidates) -> Scores:
         """The network's scores, with those of use averaged where it is unsure."""
-        self.needs.check(candidates.batch)
+        self.check_parsed(candidates.batch)
         use, senses = super().score(candidates)
         biases = np.array([self.biases.get(form, np.inf) for form in candidates.forms])
         asked = np.abs(logit(use) + biases) < self.sure

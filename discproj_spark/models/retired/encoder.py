@@ -12,7 +12,7 @@ from scipy.special import expit
 
 from discproj_spark.models.form_tagger import Candidates, FormTagger, Scores
 from discproj_spark.models.network.tagger import NETWORK, Network
-from discproj_spark.models.protocol import Files, FormRule, Needs
+from discproj_spark.models.protocol import Files, FormRule
 from discproj_spark.models.transformer.subwords import vocabulary
 from discproj_spark.models.transformer.transformer import Transformer
 from discproj_spark.models.transformer.windows import UNKNOWN, windows_of
@@ -38,9 +38,9 @@ class EncoderTagger(FormTagger):
     """It only says where XLM-R is."""
 
     @property
-    def needs(self) -> Needs:
-        """Its tokeniser, and XLM-R."""
-        return super().needs._replace(encoder=True)
+    def needs_encoder(self) -> bool:
+        """It reads XLM-R's states."""
+        return True
 
     @property
     def sense_labels(self) -> Sequence[str]:

@@ -3,15 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from discproj_spark.models.form_tagger import Candidates, FormTagger, Scores, with_bias
+from discproj_spark.models.form_tagger import Candidates, FormTagger, Scores
 from discproj_spark.models.network.tagger import NETWORK, Network, NetworkTagger
-from discproj_spark.models.protocol import Files, Model, Needs
+from discproj_spark.models.protocol import Files, Model
 from discproj_spark.models.transformer.labels import CATEGORIES, CATEGORY_COLUMNS
 from discproj_spark.models.transformer.spans import proposals, span_probabilities, span_senses
+from discproj_spark.models.transformer.subwords import subwords_of
 from discproj_spark.models.transformer.transformer import WEIGHTS, Transformer
 from discproj_spark.text.batch import Batch
 from discproj_spark.text.ragged import Bools, Floats, Ragged
@@ -24,21 +26,17 @@ class Joining(NamedTuple):
 
     share: float = 0.6
     """The transformer's weight in the mean of the two log odds."""
-    bias: float = 0.2
-    least: float = 0.15
-    """The least that the transformer counts for a form that the network has learnt. GDTB has
-    nothing like some of them ("zwar … aber"), and a sure network must be able to outvote it."""
+    least: float = 0.25
+    """The least that the transformer counts for a rare form, so that it cannot veto a list."""
     unlisted: float = 0.05
     """The network's probability for a span that its lexicon lacks."""
-    bias_alone: float = 0.6
-    """What is added to the transformer's log odds in a language with no network."""
-    sense_share: float = 0.5
+    sense_share: float = 0.7
     """The transformer's weight in the mean of the two distributions of senses."""
 
     def joined(self, transformer: Floats, network: Floats) -> Floats:
         """The probability of each candidate. Neither part is ever so sure that it has a veto."""
         both = np.clip([transformer, network], 0.01, 0.99)
-        log_odds = np.array([self.share, 1 - self.share]) @ np.log(both / (1 - both)) + self.bias
+        log_odds = np.array([self.share, 1 - self.share]) @ np.log(both / (1 - both))
         return 1 / (1 + np.exp(-log_odds))
 
 
@@ -63,8 +61,8 @@ class JoinedTagger(FormTagger):
         shared = [each.name for each in fields(NetworkTagger) if hasattr(model, each.name)]
         own: dict[str, Any] = {"forms": {}, **{name: getattr(model, name) for name in shared}}
         own |= {"parser": None, "overlapping": True}
-        own["argument_parser"] = model.needs.parser or model.needs.argument_parser
-        return cls(**own, transformer=Transformer("large" if model.needs.encoder else "small"))
+        own["argument_parser"] = model.parser or model.argument_parser
+        return cls(**own, transformer=Transformer("large" if model.needs_encoder else "small"))
 
     @cached_property
     def network_alone(self) -> NetworkTagger | None:
@@ -73,9 +71,9 @@ class JoinedTagger(FormTagger):
         return NetworkTagger(**own) if self.network else None
 
     @property
-    def needs(self) -> Needs:
-        """Its tokeniser, and for the large size XLM-R."""
-        return super().needs._replace(encoder=self.transformer.size == "large")
+    def needs_encoder(self) -> bool:
+        """The large size does."""
+        return self.transformer.size == "large"
 
     @cached_property
     def sense_labels(self) -> Sequence[str]:
@@ -86,6 +84,17 @@ class JoinedTagger(FormTagger):
     @cached_property
     def _never_proposed(self) -> set[str]:
         return {*self.barred, *(form for form, rule in self.forms.items() if not rule.matched)}
+
+    @cached_property
+    def _rare(self) -> set[str]:
+        """The forms that someone vouches for, and of which the transformer may know nothing."""
+        if self.network:
+            learnt = self.network.has_learnt
+            return {
+                form for form, rule in self.forms.items() if rule.probability or not learnt(form)
+            }
+        words = [form for form in self.forms if " " not in form]
+        return set(compress(words, subwords_of(words).lengths > 1))
 
     def speller(self) -> Speller:
         """The network's, if there is one."""
@@ -160,15 +169,11 @@ class JoinedTagger(FormTagger):
         """The scores of all candidates, given the network's for the first of them."""
         tokens, joining, unlisted = candidates.tokens, self.joining, len(candidates) - len(use)
         own = span_probabilities(words, candidates.batch.sentence_starts, tokens)
-        if self.network:
-            learnt = [
-                self.network.has_learnt(form) or bool(rule.probability)
-                for form, rule in candidates.rules.items()
-            ]
-            own = np.maximum(own, joining.least * np.array(learnt, bool)[candidates.form_ids])
+        is_rare = np.array([form in self._rare for form in candidates.rules], bool)
+        own = np.maximum(own, joining.least * is_rare[candidates.form_ids])
         joined = joining.joined(own, np.append(use, np.full(unlisted, joining.unlisted)))
         if not self.network:
-            joined[len(use) :] = with_bias(own[len(use) :], joining.bias_alone)
+            joined[len(use) :] = own[len(use) :]
         # The network decides unread sentences and markers, and a curator's 0 or 1 is final.
         is_final = candidates.each(lambda rule: rule.marker or rule.probability in (0, 1), bool)
         is_final = (is_final | np.isnan(own))[: len(use)]

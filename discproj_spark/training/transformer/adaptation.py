@@ -8,7 +8,6 @@ import numpy as np
 import onnx
 import torch
 
-from discproj_spark.models.form_tagger import Candidates
 from discproj_spark.models.protocol import FormRule
 from discproj_spark.models.transformer import large, small
 from discproj_spark.models.transformer.labels import (
@@ -20,15 +19,12 @@ from discproj_spark.models.transformer.labels import (
 )
 from discproj_spark.models.transformer.tagger import JoinedTagger
 from discproj_spark.models.transformer.transformer import Transformer, windows_in
-from discproj_spark.text.batch import Batch
-from discproj_spark.text.document import Tokens
 from discproj_spark.text.ragged import Ragged
 from discproj_spark.training.gold import GoldDocument, gold_tokens
 from discproj_spark.training.transformer.fine_tuning import LabelledWindows, fine_tune_on_gold
 from discproj_spark.training.transformer.student import dequantised, quantised, student
 
 _HELD_BACK = 0.2
-_SENSE_SHARE = 0.7
 
 
 class Trial(NamedTuple):
@@ -69,10 +65,16 @@ def adapted(tagger: JoinedTagger, gold: Sequence[GoldDocument]) -> JoinedTagger:
         if not any(f"{each}.".startswith(f"{sense}.") for each in old.senses)
     }
     senses = (*old.senses, *sorted(unknown))
-    targets = targets_of(_labels(tagger, batch, marked), len(batch.starts), senses)
-    # Gold gives no syntactic classes, so the transformer rehearses its own.
-    is_inside = 1 - targets[:, [OUTSIDE]]
-    targets[:, CATEGORY_COLUMNS] = is_inside * old.read(batch)[:, CATEGORY_COLUMNS]
+    labels = [
+        Label(tokens, 1, None, {sense: 1 / len(given) for sense in given})
+        for tokens, given in marked.items()
+    ]
+    targets = targets_of(labels, len(batch.starts), senses)
+    # Gold gives no syntactic classes, and perhaps no senses. There it rehearses its own.
+    own = np.pad(old.read(batch), [(0, 0), (0, len(unknown))]) * (1 - targets[:, [OUTSIDE]])
+    for columns in (CATEGORY_COLUMNS, SENSE_COLUMNS):
+        is_silent = ~targets[:, columns].any(axis=1)
+        targets[is_silent, columns] = own[is_silent, columns]
     model = _trainable(old, len(unknown))
     windows = windows_in(batch, np.arange(len(targets)))
     fine_tune_on_gold(model, LabelledWindows(windows, targets), old.size)
@@ -81,27 +83,10 @@ def adapted(tagger: JoinedTagger, gold: Sequence[GoldDocument]) -> JoinedTagger:
         forms = set(batch.forms(Ragged.of(marked)))
         tagger = tagger.extended(FormRule(form) for form in sorted(forms - tagger.forms.keys()))
     # The transformer now knows the user's conventions, and the network does not.
-    joining = tagger.joining._replace(least=0, sense_share=_SENSE_SHARE)
+    joining = tagger.joining._replace(least=0)
     return replace(
         tagger, transformer=replace(old, senses=senses, weights=weights), joining=joining
     )
-
-
-def _labels(
-    tagger: JoinedTagger, batch: Batch, marked: dict[Tokens, tuple[str, ...]]
-) -> list[Label]:
-    """The gold connectives. Where one has no sense, the tagger's own stands in for it."""
-    phrases = Ragged.of(marked)
-    scores = tagger.score(Candidates.of(batch, phrases, batch.forms(phrases), tagger.forms))
-    found = []
-    for (tokens, given), own in zip(
-        marked.items(), scores.senses(np.arange(len(marked))), strict=True
-    ):
-        shares = {sense: 1 / len(given) for sense in given}
-        found.append(
-            Label(tokens, 1, None, shares or dict(zip(tagger.sense_labels, own, strict=True)))
-        )
-    return found
 
 
 def _trainable(transformer: Transformer, new_senses: int) -> torch.nn.Module:

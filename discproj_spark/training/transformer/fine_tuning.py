@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from discproj_spark.models.transformer.labels import GROUPS, OUTSIDE, TAG_COLUMNS, distributions
-from discproj_spark.models.transformer.large import batches, device, forward, logits
+from discproj_spark.models.transformer.labels import GROUPS
+from discproj_spark.models.transformer.large import batches, device, forward
 from discproj_spark.models.transformer.transformer import Size
 from discproj_spark.models.transformer.windows import Windows
 from discproj_spark.text.ragged import Floats
@@ -16,7 +16,7 @@ from discproj_spark.text.ragged import Floats
 _LOSS_WEIGHTS = (1.0, 0.2, 0.5)
 """Of the tag, the class and the sense."""
 _WARM_UP = 0.06
-_GOLD_LEARN_RATES = {"small": 2e-4, "large": 5e-4}
+_GOLD_LEARN_RATES = {"small": 1e-4, "large": 5e-4}
 _GOLD_SUBWORDS = 400_000
 """About the most that adaptation reads over all its epochs."""
 
@@ -93,14 +93,6 @@ def _loss(model: torch.nn.Module, windows: Windows, targets: Floats) -> torch.Te
         for columns, weight in zip(GROUPS, _LOSS_WEIGHTS, strict=True)
     ]
     return torch.stack(losses).sum()
-
-
-def soft_labels(model: torch.nn.Module, windows: Windows) -> Floats:
-    """The model's own distributions, as targets: words × columns."""
-    with half_precision():
-        found = distributions(logits(model, windows))
-    found[:, TAG_COLUMNS.stop :] *= 1 - found[:, [OUTSIDE]]
-    return found
 
 
 def half_precision() -> torch.autocast:
