@@ -31,9 +31,7 @@ def train_aligner(pairs: pa.Table, settings: AlignmentSettings, threads: int = 1
         rows = list(pool.map(aligner.rows, chunks))
         for use_jumps in [False] * (settings.ibm1_rounds - 1) + [True] * settings.hmm_rounds:
             aligner, links = _em_round(aligner, chunks, rows, use_jumps, pool)
-    aligned = [
-        (c, cells, by_cell[cells]) for c, cells, by_cell in zip(chunks, links, rows, strict=True)
-    ]
+    aligned = list(zip(chunks, links, map(np.take, rows, links), strict=True))
     return replace(aligner, collocations=collocations.learn(vocabulary, aligned))
 
 

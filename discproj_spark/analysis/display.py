@@ -174,8 +174,7 @@ def _distinct(names: Sequence[str]) -> list[str]:
 
 @lru_cache(maxsize=1024)
 def _cell(text: str, separator: str) -> str:
-    text = escape_cell(_CONTROL.sub(" ", text))
-    return f'"{text}"' if separator in text and not text.startswith('"') else text
+    return escape_cell(_CONTROL.sub(" ", text), separator)
 
 
 def _as_text(value: Any) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from discproj_spark.config.run import NONE, Config
 from discproj_spark.errors import InputError
 from discproj_spark.files.addresses import HIDDEN, is_address
-from discproj_spark.formats.lexicons.lists import is_curated
+from discproj_spark.formats.lexicons.lists import read_list
 from discproj_spark.formats.parallel.settings import Corpus
 from discproj_spark.settings import Settings
 from discproj_spark.tagging.loading import SHIPPED
@@ -64,6 +64,6 @@ def names_a_table(values: Values) -> bool | None:
     if not isinstance(location, str) or location.endswith(".xml") or HIDDEN in location:
         return False
     try:
-        return is_curated(location)
+        return read_list(location).is_curated
     except InputError:
         return None

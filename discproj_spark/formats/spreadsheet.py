@@ -7,11 +7,12 @@ _FORMULA = re.compile(r"'*[=+\-@]")
 _NEEDS_QUOTES = re.compile(r'"|[,;] *[=+\-@]')  # Some spreadsheets split at , and ; as well.
 
 
-def escape_cell(text: str) -> str:
-    """The text as a cell that no spreadsheet takes for a formula."""
+def escape_cell(text: str, separators: str = "") -> str:
+    """The text as a cell that no spreadsheet takes for a formula, or splits at `separators`."""
     text = " ".join(NOT_IN_XML.sub("", text).split())
     text = f"'{text}" if _FORMULA.match(text) else text
-    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+    needs_quotes = _NEEDS_QUOTES.search(text) or any(each in text for each in separators)
+    return '"' + text.replace('"', '""') + '"' if needs_quotes else text
 
 
 def unescape_cell(text: str) -> str:

@@ -75,10 +75,7 @@ def _paper_statistics(pairs: Aligned, matches: Matches) -> Iterator[Tally]:
     best = np.zeros(len(aligned), np.int64)
     np.maximum.at(best, found, 2 * shared * DICE_SCALE // sizes)
     yield _total("aligned", aligned.forms)
-    forms, which = np.unique(aligned.forms, return_inverse=True)
-    sums = np.zeros(len(forms), np.int64)
-    np.add.at(sums, which, best)
-    yield Tally("dice_sum", forms, sums)
+    yield _total("dice_sum", aligned.forms, best)
 
 
 def _occurrences(
@@ -172,8 +169,8 @@ def _reach(pairs: Aligned, matches: Matches, english: Ragged, links: Links) -> B
     return matches.tokens.count(is_reached) > 0
 
 
-def _total(field: str, forms: Ints) -> Tally:
-    counts = np.bincount(forms)
+def _total(field: str, forms: Ints, weights: Ints | None = None) -> Tally:
+    counts = np.bincount(forms, weights).astype(np.int64)
     return Tally(field, np.flatnonzero(counts), counts[counts > 0])
 
 

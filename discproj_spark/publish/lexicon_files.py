@@ -45,13 +45,9 @@ def lexicon_tsv(entries: Sequence[Entry], header: Sequence[str] = ()) -> bytes:
     """A header, then an entry a row. Without the byte order mark, Excel would read it as ANSI."""
     header = header or columns(entries)
     rows = [header, *([row.get(name, "") for name in header] for row in map(cells, entries))]
-    return "".join("\t".join(map(_quoted, row)) + "\n" for row in rows).encode("utf-8-sig")
-
-
-def _quoted(text: str) -> str:
-    """Some spreadsheets split at commas and semicolons as well as at tabs."""
-    cell = escape_cell(text)
-    return f'"{cell}"' if not cell.startswith('"') and ("," in cell or ";" in cell) else cell
+    # Some spreadsheets split at commas and semicolons as well as at tabs.
+    lines = ("\t".join(escape_cell(cell, ",;") for cell in row) + "\n" for row in rows)
+    return "".join(lines).encode("utf-8-sig")
 
 
 def keep_curated(run: Location) -> None:
@@ -136,12 +132,8 @@ def _add_entry(root: Any, entry: Entry) -> None:
         _add(syntax, "integr")
         for sense, share in entry.senses.items():
             levels = sense.replace(".", ":")  # The site's filter splits a sense at colons.
-            _add(
-                _add(syntax, "sem"),
-                "pdtb3_relation",
-                sense=levels,
-                **_figures(share, entry.aligned),
-            )
+            figures = _figures(share, entry.aligned)
+            _add(_add(syntax, "sem"), "pdtb3_relation", sense=levels, **figures)
         if not entry.senses:
             _add(syntax, "sem")
 

@@ -1,8 +1,8 @@
 """The files that people open in a run's folder, and the record of which of them are ours."""
 
-import hashlib
 import json
 import logging
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -51,7 +51,8 @@ class PublishedFiles:
         """Put these files in place of the last ones. A crash at any point leaves them ours."""
         self.check([*files, *self._ours])
         self._set_aside([*files])
-        before, after = self._ours, {path: [_sha256(content)] for path, content in files.items()}
+        before = self._ours
+        after = {path: [sha256(content).hexdigest()] for path, content in files.items()}
         text = json.dumps(description | {"files": after}, indent=2, ensure_ascii=False)
         files = files | {DESCRIPTION: text.encode()}
         for number, content in enumerate(files.values()):
@@ -73,7 +74,7 @@ class PublishedFiles:
             for path in dict.fromkeys(paths)
             if not (path == DESCRIPTION and self._is_run)
             and (file := self._run / path).exists()
-            and _sha256(file.read()) not in self._ours.get(path, [])
+            and sha256(file.read()).hexdigest() not in self._ours.get(path, [])
         ]
 
     def _set_aside(self, paths: list[str]) -> None:
@@ -87,7 +88,3 @@ class PublishedFiles:
     def _save(self, stamp: str | None, ours: dict[str, list[str]]) -> None:
         self._stamp, self._ours = stamp, ours
         self._record.write(json.dumps({"stamp": stamp, "files": ours}, indent=1).encode())
-
-
-def _sha256(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()

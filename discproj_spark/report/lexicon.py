@@ -6,7 +6,6 @@ from typing import Any
 
 from discproj_spark.analysis.run import Row, Run
 from discproj_spark.formats.lexicons.cells import cells, columns
-from discproj_spark.lexicon.reasons import REASONS
 from discproj_spark.report.examples import draw, marked, within_budget
 from discproj_spark.text.entry import ITEM_SEPARATOR, Entry, entry_id, largest_first
 
@@ -45,15 +44,6 @@ def listing(run: Run, rows: Sequence[Entry], english: Sequence[str]) -> dict[str
         "induced": run.column("SELECT form FROM candidate_stats WHERE rule IS NULL ORDER BY form"),
         "examples": within_budget(pairs),
     }
-
-
-def rules(run: Run) -> list[Row]:
-    """How many candidates each rule removed, in the order in which the rules apply."""
-    query = """
-        SELECT rule, count(*) AS candidates FROM candidate_stats WHERE rule IS NOT NULL
-        GROUP BY rule ORDER BY list_position($rules, rule), rule
-    """
-    return run.rows(query, rules=list(REASONS))
 
 
 def _packed(row: Row) -> list[object]:

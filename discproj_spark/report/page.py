@@ -25,6 +25,10 @@ _LEFT_OUT = """
     SELECT reason, count(*) AS lines, min({'corpus': corpus, 'line': line}) AS first
     FROM rejected_pairs GROUP BY reason ORDER BY lines DESC, reason
 """
+_REMOVED = """
+    SELECT rule, count(*) AS candidates FROM candidate_stats WHERE rule IS NOT NULL
+    GROUP BY rule ORDER BY list_position($rules, rule), rule
+"""
 _REPEATS = "SELECT count(*) - count(DISTINCT hash(source_text, target_text)) FROM pairs"
 
 
@@ -60,7 +64,7 @@ def render_report(
         repeats=tables.column(_REPEATS)[0],
         data=data,
         entries=entries,
-        rules=lexicon.rules(tables),
+        rules=tables.rows(_REMOVED, rules=list(REASONS)),
         systems=systems,
         recommended=next(recommended, None),
         dice=plots.dice_plot(tables, settings["induction"]["paper"]),

@@ -23,9 +23,6 @@ from discproj_spark.stages.stored_models import model_rows, models_in
 from discproj_spark.text.entry import Entry, Status
 from discproj_spark.training.systems import SYSTEMS
 
-_VERDICTS = pa.schema(
-    {"form": pa.string(), "is_connective": pa.bool_(), "sense": pa.string(), "times": pa.int64()}
-)
 _CURATED_CARD = "\n\nA curated lexicon was laid over it after training. Its terms apply too."
 
 log = logging.getLogger(__name__)
@@ -101,15 +98,15 @@ def rate_entries(job: Job, curated_entries: Input, target_connectives: Input) ->
     senses: dict[str, Counter[str | None]] = defaultdict(Counter)
     if target_connectives.rows:
         verdicts = target_connectives.select("form", "is_connective", "sense")
-        for row in map_shards(_tally, verdicts).collect(job.spark, _VERDICTS).to_pylist():
-            candidates[row["form"]] += row["times"]
+        schema = verdicts.schema.append(pa.field("count_all", pa.int64()))
+        for row in map_shards(_tally, verdicts).collect(job.spark, schema).to_pylist():
+            candidates[row["form"]] += row["count_all"]
             if row["is_connective"]:
-                senses[row["form"]][row["sense"]] += row["times"]
+                senses[row["form"]][row["sense"]] += row["count_all"]
     threshold = job.config.induction.unambiguous_rate
     entries = map(Entry.from_row, curated_entries.collect().to_pylist())
     return [as_tagged(each, candidates, senses, threshold).to_row() for each in entries]
 
 
-def _tally(verdicts: pa.Table) -> pa.Table:
-    groups = verdicts.group_by(_VERDICTS.names[:-1], use_threads=False)
-    return groups.aggregate([([], "count_all")]).rename_columns(_VERDICTS.names).cast(_VERDICTS)
+def _tally(shard: pa.Table) -> pa.Table:
+    return shard.group_by(shard.column_names, use_threads=False).aggregate([([], "count_all")])

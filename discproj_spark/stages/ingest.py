@@ -16,8 +16,8 @@ from discproj_spark.corpus.reading import Stretch, read_shards
 from discproj_spark.engine.stage import Job, shard_name, stage
 from discproj_spark.errors import InputError
 from discproj_spark.formats.parallel.records import ALIGN_FIRST, Reason, Rejection
+from discproj_spark.formats.parallel.tabular import metadata_of
 from discproj_spark.schemas import ROW, Rows, tables
-from discproj_spark.text.languages import language_code
 
 _OWN_COLUMNS = ("document", "speaker", "original_language")
 _UNALIGNED = (Reason.DRIFT, Reason.RATIO, Reason.MANY_TOKENS, Reason.LONG_LINE)
@@ -91,8 +91,7 @@ def _shard(stretches: list[Stretch]) -> tuple[str, dict[str, Any]]:
     shared = {id(pair.metadata): pair.metadata for pair in pairs}
     places = {key: place for place, key in enumerate(shared)}
     which = [places[id(pair.metadata)] for pair in pairs]
-    original = stretches[0].corpus.original_language
-    default = {"original_language": language_code(original) or original.lower()} if original else {}
+    default = metadata_of([("original_language", stretches[0].corpus.original_language)])
     metadata = [default | mapping for mapping in shared.values()]
     described = {key: [mapping.get(key) for mapping in metadata] for key in _OWN_COLUMNS} | {
         "metadata": [[item for item in m.items() if item[0] not in _OWN_COLUMNS] for m in metadata]

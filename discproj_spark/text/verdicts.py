@@ -24,12 +24,5 @@ class Verdicts:
 
     def take(self, chosen: Ints | Bools) -> "Verdicts":
         """The verdicts at these indices."""
-        return Verdicts(
-            self.tokens.take(chosen),
-            self.forms[chosen],
-            self.probabilities[chosen],
-            self.accepted[chosen],
-            self.senses[chosen],
-            self.sense_probabilities[chosen],
-            self.categories[chosen],
-        )
+        tokens, *columns = vars(self).values()
+        return Verdicts(tokens.take(chosen), *(column[chosen] for column in columns))

@@ -6,7 +6,7 @@ import pytest
 from lxml import etree
 
 from discproj_spark.formats.lexicons.cells import COLUMNS, cells
-from discproj_spark.formats.lexicons.lists import is_curated, read_list
+from discproj_spark.formats.lexicons.lists import read_list
 from discproj_spark.lexicon.counts import Counts
 from discproj_spark.lexicon.curated_entries import curated_entry
 from discproj_spark.lexicon.curation import compare
@@ -238,4 +238,4 @@ def test_own_columns_are_kept_whatever_their_headings(tmp_path):
 )
 def test_the_columns_tell_the_lexicon_from_a_list(tmp_path, saved, expected):
     (tmp_path / "list").write_text(saved, encoding="utf-8")
-    assert is_curated(tmp_path / "list") == expected
+    assert read_list(tmp_path / "list").is_curated == expected

@@ -4,8 +4,6 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 from typing import Annotated
@@ -60,16 +58,12 @@ class Correction(BaseModel):
         return InputError(f"{self.line}: {message}.")
 
 
-@dataclass
 class _Target:
     """A text that records may point into. In CoNLL-U, they point at the FORMs of its `words`."""
 
-    document: AnnotatedText
-    words: Sequence[Line] = ()
-
-    @cached_property
-    def finder(self) -> WordFinder:
-        return WordFinder(self.document.text)
+    def __init__(self, document: AnnotatedText, words: Sequence[Line] = ()) -> None:
+        self.document, self.words = document, words
+        self.finder = WordFinder(document.text)
 
     def in_text(self, spans: Place) -> Place:
         """The same place in the running text, or none if the spans lie outside it."""

@@ -55,11 +55,6 @@ def read_lexicon(location: Path | str) -> list[Entry]:
     return read_list(location).entries
 
 
-def is_curated(location: Path | str) -> bool:
-    """Whether a file is a curated table, and not a list from outside."""
-    return read_list(location).is_curated
-
-
 def read_list(location: Path | str) -> ConnectiveList:
     """All that a list says, rejected entries included."""
     path = fetch(location)

@@ -15,7 +15,7 @@ _NOT_SHOWN = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 def page(texts: Iterable[TaggedText]) -> Iterator[str]:
     """The template with an `<article>` for each text. Each character keeps its offset in it."""
-    head, tail = _template().split("<!-- texts -->")
+    head, tail = _file("page.html").split("<!-- texts -->")
     yield head
     name = None
     for text in texts:
@@ -29,11 +29,10 @@ def page(texts: Iterable[TaggedText]) -> Iterator[str]:
     yield tail
 
 
-def _template() -> str:
-    def content(name: str) -> str:
-        return files(__package__).joinpath(name).read_text(encoding="utf-8")
-
-    return re.sub(r"/\* (page\.\w+) \*/", lambda found: content(found[1]), content("page.html"))
+def _file(name: str) -> str:
+    """A file of this folder, with each file that a comment names in place of the comment."""
+    content = files(__package__).joinpath(name).read_text(encoding="utf-8")
+    return re.sub(r"/\* (page\.\w+) \*/", lambda found: _file(found[1]), content)
 
 
 @cache
