@@ -132,11 +132,12 @@ def _restricted(rule: FormRule, entry: Entry, labels: Sequence[str]) -> FormRule
     if not (allowed := tuple(entry.senses)):
         return rule
     prior = {s: n for s, n in rule.senses if any(_one_is_within(s, each) for each in allowed)}
-    if "senses" in entry.edited or not prior:
-        for sense in allowed:
-            fitting = [label for label in labels if _one_is_within(label, sense)]
-            if prior.keys().isdisjoint(fitting):
-                prior |= dict.fromkeys(fitting, entry.senses[sense] or 1 / len(allowed))
+    # Any other sense of an untouched entry is the transformer's, and gets no more than a foothold.
+    weight = 1 if "senses" in entry.edited or not prior else 1e-6
+    for sense in allowed:
+        fitting = [label for label in labels if _one_is_within(label, sense)]
+        if prior.keys().isdisjoint(fitting):
+            prior |= dict.fromkeys(fitting, weight * (entry.senses[sense] or 1 / len(allowed)))
     if not (prior and labels) or (rule.sense and "senses" not in entry.edited):
         return rule._replace(sense=nearest_sense(rule.sense or allowed[0], allowed))
     return rule._replace(sense=None, senses=tuple(sorted(prior.items())), allowed=allowed)

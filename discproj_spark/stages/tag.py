@@ -48,7 +48,7 @@ def _check_english(config: Config) -> None:
 @stage(
     writes=["source_connectives"],
     settings=["english_model", "english_connectives"],
-    version=3,
+    version=4,
     long=True,
     texts_only=True,
     derive=lambda config, pairs: config.encoder.budget(pairs),
@@ -62,19 +62,23 @@ def tag_source(job: Job, tokens: Input, source_parses: Input) -> Mapped:
 @stage(
     writes=["target_connectives"],
     settings=["tag_target"],
-    version=3,
+    version=4,
     long=True,
     texts_only=True,
     derive=lambda config, pairs: config.encoder.budget(pairs),
 )
-def tag_target(job: Job, tokens: Input, target_parses: Input, models: Input) -> Mapped | Rows:
+def tag_target(
+    job: Job, tokens: Input, target_parses: Input, trained: Input, models: Input
+) -> Mapped | Rows:
     """Every potential target connective, with the verdict of the run's recommended model."""
-    trained = models_in(models.collect().to_pylist())
-    model = next((trained[name] for name in RECOMMENDED if name in trained), None)
-    if not model or not job.config.tag_target:
+    before, after = (models_in(each.collect().to_pylist()) for each in (trained, models))
+    if not job.config.tag_target or not (name := next(filter(after.get, RECOMMENDED), None)):
         return []
-    if isinstance(model, JoinedTagger):  # The large size is too slow for a corpus.
-        model = replace(model, transformer=Transformer("small"))
+    model, original = after[name], before[name]
+    if isinstance(model, JoinedTagger) and isinstance(original, JoinedTagger):
+        uncurated = original if original.forms != model.forms else None
+        # The large size is too slow for a corpus.
+        model = replace(model, transformer=Transformer("small"), uncurated=uncurated)
     return _tag(job, model, "target", tokens, target_parses)
 
 

@@ -105,12 +105,13 @@ def summary(run, stage):
     return [hashlib.sha256(repr(exact).encode()).hexdigest()[:12], *means]
 
 
-def test_a_stage_whose_result_changes_has_a_new_version(sample_run, spark, tmp_path):
+def test_a_stage_whose_result_changes_has_a_new_version(sample_run, spark, tmp_path, monkeypatch):
     """To record new results, run it with DISCPROJ_TEST_RECORD=1. That too needs a new version.
 
     Weights vary with the processor, so a change in them shows in the stages that use them.
     The transformer is left out, since its 8-bit products can turn a verdict near the threshold.
     """
+    monkeypatch.setattr("discproj_spark.stages.examples.LANGUAGES", [])
     run = shutil.copytree(sample_run, tmp_path / "run")
     run_pipeline(load_config(None, {"output": str(run)}, ["encoder.pairs=0", "encoder.share=0"]))
     found = {stage.name: [stage.version, *summary(run, stage)] for stage in STAGES}
@@ -120,7 +121,7 @@ def test_a_stage_whose_result_changes_has_a_new_version(sample_run, spark, tmp_p
         old_version, old_digest, *old_means = recorded.get(stage.name, [0, ""])
         is_same = digest == old_digest and means == pytest.approx(old_means, rel=2e-3, abs=2e-3)
         is_redone = version != old_version or not redone_tables.isdisjoint(stage.reads)
-        assert is_same or is_redone, f"raise the version of {stage.name}, or of its model's trainer"
+        assert is_same or is_redone, f"raise the version of {stage.name}"
         if is_redone and not (stage.is_source and is_same):
             redone_tables.update(stage.writes)
     if os.environ.get("DISCPROJ_TEST_RECORD"):

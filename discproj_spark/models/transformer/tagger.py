@@ -10,7 +10,7 @@ import numpy as np
 
 from discproj_spark.models.form_tagger import Candidates, FormTagger, Scores
 from discproj_spark.models.network.tagger import NETWORK, Network, NetworkTagger
-from discproj_spark.models.protocol import Files, Model
+from discproj_spark.models.protocol import Files, FormRule, Model
 from discproj_spark.models.transformer.labels import CATEGORIES, CATEGORY_COLUMNS
 from discproj_spark.models.transformer.spans import proposals, span_probabilities, span_senses
 from discproj_spark.models.transformer.subwords import subwords_of
@@ -52,6 +52,8 @@ class JoinedTagger(FormTagger):
     joining: Joining = field(default_factory=Joining)
     budget: float = 1.0
     """The share of a batch's words that the transformer reads. It is not stored."""
+    uncurated: "JoinedTagger | None" = None
+    """If set, its doubts spend the budget, so that an edit to one entry reaches no other."""
 
     @classmethod
     def of(cls, model: Model) -> "JoinedTagger":
@@ -80,10 +82,6 @@ class JoinedTagger(FormTagger):
         """The transformer's senses, and then any other that the network learnt from a list."""
         theirs = self.network.senses if self.network else ()
         return list(dict.fromkeys([*self.transformer.senses, *theirs]))
-
-    @cached_property
-    def _never_proposed(self) -> set[str]:
-        return {*self.barred, *(form for form, rule in self.forms.items() if not rule.matched)}
 
     @cached_property
     def _rare(self) -> set[str]:
@@ -143,6 +141,9 @@ class JoinedTagger(FormTagger):
         """Whether to read each sentence: those with the most doubt for their length come first."""
         if self.budget >= 1 or not self.network:
             return None
+        if self.uncurated:
+            matches = self.uncurated.candidates(matches.batch)
+            use, _ = self.uncurated._network_scores(matches)
         sentence = np.cumsum(matches.batch.sentence_starts) - 1
         lengths = np.bincount(sentence)
         doubt = np.minimum(use, 1 - use) * matches.each(lambda rule: not rule.marker)
@@ -158,7 +159,7 @@ class JoinedTagger(FormTagger):
         new = {
             tokens: form
             for tokens, form in zip(spans, batch.forms(Ragged.of(spans)), strict=True)
-            if form and form not in self._never_proposed
+            if form and form not in self.barred and self.forms.get(form, FormRule(form)).matched
         }
         forms = [*matches.forms, *new.values()]
         return Candidates.of(batch, Ragged.of([*known, *new]), forms, self.forms)
