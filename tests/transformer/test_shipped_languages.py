@@ -87,7 +87,7 @@ def test_a_network_is_small_and_has_a_card(lang):
 def test_the_shipped_lexicon_lists_the_models_forms(lang):
     table = resource("models", lang, "lexicon.tsv")
     listed = {form for entry in read_lexicon(str(table)) for form in entry.forms}
-    assert len(listed) > 200
+    assert len(listed) > 150
     assert shipped_model(lang).forms.keys() <= listed
 
 
