@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pyarrow as pa
@@ -31,18 +32,22 @@ from discproj_spark.text.entry import Entry
 from discproj_spark.text.ragged import Bools, Floats
 from discproj_spark.training.labels import TrainingSet
 from discproj_spark.training.lists import Lists
-from discproj_spark.training.network.recipes import Weights, projected_network
+from discproj_spark.training.network import recipes
 from discproj_spark.training.systems import SYSTEMS
 
 Tagged = list[list[Annotation]]
 
 ABLATIONS = {
-    "no link counts fully against, as in the paper": Weights(unlinked=1),
-    "no rule for additive particles": Weights(particles=False),
-    "parts count like whole connectives": Weights(parts=False),
-    "unlisted forms count like listed ones": Weights(unlisted=1),
-    "temporal senses of conditionals are believed": Weights(time=1),
+    "none": {"_AGAINST": recipes._AGAINST},
+    "a link to another word counts fully against": {"_AGAINST": 1},
+    "no rule for additive particles": {"_is_focus_particle": lambda *_: []},
+    "parts count like whole connectives": {
+        "_chance_of_part": lambda labels, _: 0 * labels.positive
+    },
+    "unlisted forms count like listed ones": {"_UNLISTED": 1},
+    "temporal senses of conditionals are believed": {"_TIME": 1},
 }
+"""What takes the place of a weight or a rule in `training.network.recipes`."""
 
 
 @dataclass(frozen=True)
@@ -126,14 +131,15 @@ def ablation(*runs: Run) -> None:
     """With one choice undone: the network's F1, and the joined tagger's F1 and sense accuracy."""
     columns = [list(ablated(run)) for run in runs]
     header("change", *(run.lang for run in runs))
-    for name, *cells in zip(["none", *ABLATIONS], *columns, strict=True):
+    for name, *cells in zip(ABLATIONS, *columns, strict=True):
         line(name, *cells)
 
 
 def ablated(run: Run) -> Iterator[str]:
     training, transformer = run.training_set(), Remembering()
-    for weights in (Weights(), *ABLATIONS.values()):
-        network = projected_network(training, weights)
+    for changes in ABLATIONS.values():
+        with patch.multiple(recipes, **changes):
+            network = recipes.projected_network(training)
         joined = replace(JoinedTagger.of(network), transformer=transformer)
         alone, both = (score(run.gold, tagged_by(each, run.gold)) for each in (network, joined))
         figures = alone.exact.f1, both.exact.f1, both.senses.get(2)

@@ -44,7 +44,7 @@ def train(
     from discproj_spark.resources import resource
     from discproj_spark.tagging.loading import code_of, files_of, model_for, transformer_alone
     from discproj_spark.text.parser_models import choose_parser
-    from discproj_spark.training.network.supervised import supervised_network
+    from discproj_spark.training.network.fitting import supervised_network
     from discproj_spark.training.paper.supervised import train_supervised
 
     lang = code_of(lang)

@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from discproj_spark.evaluation.bootstrap import Count, paired_difference, percentage
-from discproj_spark.evaluation.measures import sense_agrees, word_overlap
-from discproj_spark.evaluation.scores import compare, evaluate, score
+from discproj_spark.evaluation.scores import compare, evaluate, score, sense_agrees, word_overlap
 from discproj_spark.formats.annotated.offsets import place
 from discproj_spark.models.protocol import FormRule
 from discproj_spark.models.tagger import Tagger

@@ -21,7 +21,7 @@ from discproj_spark.training.labels import Labels, TrainingSet
 from discproj_spark.training.lists import Lists
 from discproj_spark.training.network import recipes
 from discproj_spark.training.network.forms import form_rules
-from discproj_spark.training.network.recipes import Weights, projected_network, with_less_time
+from discproj_spark.training.network.recipes import projected_network, with_less_time
 from discproj_spark.training.systems import SYSTEMS, TrainingSettings
 from support import analyse, by_text
 
@@ -49,8 +49,8 @@ def training_set(lists, *examples, names=NAMES, parser=None):
     return TrainingSet(batch, labels, lists, "de", parser)
 
 
-def targets_of(training, *weights):
-    return recipes.examples(training, form_rules(training.lists), *weights)[1]
+def targets_of(training):
+    return recipes.examples(training, form_rules(training.lists))[1]
 
 
 def accepted(tagger, text):
@@ -108,17 +108,16 @@ def test_a_match_is_filed_under_the_induced_entry_whatever_the_list_groups():
 @pytest.mark.parametrize(
     ("category", "unlisted", "expected"),
     [
-        ("subordinator", True, [0.2, 0.25 + 0.03]),
-        ("coordinator", True, [0.2, 0.25 + 0.03]),
-        ("adverbial", False, [0.2, 0.25 + 0.03]),
-        ("adverbial", True, [0.05, 0.25 + 0.03]),
+        ("subordinator", True, [0.2, 0.25]),
+        ("coordinator", True, [0.2, 0.25]),
+        ("adverbial", False, [0.2, 0.25]),
+        ("adverbial", True, [0.04, 0.25]),
     ],
 )
 def test_the_weights_of_an_occurrence(category, unlisted, expected):
     lists = Lists(known("y") if unlisted else {}, induced=known("x", category=category))
-    weights = Weights(linked=0.5, unlinked=0.1, unlisted=0.25)
     taught = training_set(lists, ("X kommt er", "x", 0.2, 0.5, REASON), names="-")
-    targets = targets_of(taught, weights)
+    targets = targets_of(taught)
     assert [*targets.positive, *targets.negative] == pytest.approx(expected)
 
 
@@ -161,8 +160,8 @@ def test_only_a_mainly_conditional_form_loses_temporal_senses():
     condition = "Contingency.Condition.Arg2-as-cond"
     shares = {"wenn": ((condition, 0.6), (TIME, 0.4)), "als": ((condition, 0.4), (TIME, 0.6))}
     forms = {form: FormRule(form, senses=senses) for form, senses in shares.items()}
-    found = {form: with_less_time(rule, 0.5) for form, rule in forms.items()}
-    assert found["wenn"].senses == ((condition, 0.75), (TIME, 0.25))
+    found = {form: with_less_time(rule) for form, rule in forms.items()}
+    assert found["wenn"].senses == ((condition, 0.9375), (TIME, 0.0625))
     assert found["als"] == forms["als"]
 
 

@@ -65,15 +65,10 @@ def adapter_of(model: Any) -> bytes:
     return safetensors.torch.save({name: each.half().cpu() for name, each in weights.items()})
 
 
-def unpacked(transformer: "Transformer") -> Weights:
-    """The adapter that `adapter_of` stored."""
-    return safetensors.torch.load(transformer.stored_weights())
-
-
 @lru_cache(maxsize=1)
 def merged(transformer: "Transformer") -> torch.nn.Module:
     """The tagger for inference, loaded once a process."""
-    base, adapter = transformer.base_folder(), unpacked(transformer)
+    base, adapter = transformer.base_folder(), safetensors.torch.load(transformer.stored_weights())
     return with_lora(base, transformer.columns, adapter).merge_and_unload()
 
 

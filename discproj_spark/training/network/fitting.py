@@ -1,7 +1,7 @@
-"""Fitting the network to soft targets, to the same bytes each time."""
+"""Fitting the network to soft targets or to gold, to the same bytes each time."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,8 +14,11 @@ from discproj_spark.models.network.layers import Layers, one_thread, seeded
 from discproj_spark.models.network.tagger import Network, NetworkTagger, Shape
 from discproj_spark.models.network.windows import Slots, feature_rows, slots_of
 from discproj_spark.models.protocol import FormRule
+from discproj_spark.text.analyser import Analyser
+from discproj_spark.text.connective import AnnotatedText
 from discproj_spark.text.ragged import Floats
 from discproj_spark.text.tokenise import tokeniser_name
+from discproj_spark.training.gold import gold_documents, gold_forms, gold_targets
 from discproj_spark.training.labels import Targets
 from discproj_spark.training.network.embeddings import distributional
 
@@ -56,13 +59,6 @@ def train_network(
     """A tagger of the forms. The network learns how context moves each from its own priors."""
     rules = with_priors(candidates, targets)
     candidates = replace(candidates, rules={**candidates.rules, **rules})
-    network = fit(candidates, targets, schedule)
-    forms = {form: rules.get(form, rule) for form, rule in forms.items()}
-    return NetworkTagger(lang, None, forms, network, tokeniser=tokeniser_name(lang))
-
-
-def fit(candidates: Candidates, targets: Targets, schedule: Schedule) -> Network:
-    """Minimise the weighted cross-entropy of use and sense, given the rules' priors."""
     slots = slots_of(candidates)
     shape, features = schedule.shape, commonest_features(slots, schedule)
     labels = list(targets.sense_labels)
@@ -90,7 +86,16 @@ def fit(candidates: Candidates, targets: Targets, schedule: Schedule) -> Network
             backpropagate(errors / size)
             optimizer.learn_rate = schedule.learn_rate * (1 - done / len(order))
             layers.model.finish_update(optimizer)
-    return Network(shape, features, labels, [each.astype(np.float16) for each in layers.weights])
+    network = Network(shape, features, labels, [each.astype(np.float16) for each in layers.weights])
+    forms = {form: rules.get(form, rule) for form, rule in forms.items()}
+    return NetworkTagger(lang, None, forms, network, tokeniser=tokeniser_name(lang))
+
+
+def supervised_network(texts: Sequence[AnnotatedText], lang: str) -> NetworkTagger:
+    """Gold is small and clean, so it gets more epochs and rarer features than word links do."""
+    gold = gold_documents(texts, Analyser(tokeniser_name(lang)))
+    forms = gold_forms(gold)
+    return train_network(*gold_targets(gold, forms), forms, lang, Schedule(epochs=6, least_count=5))
 
 
 def _gradient(logits: Floats, wanted: Targets, sense_weight: float) -> Floats:

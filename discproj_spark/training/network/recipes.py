@@ -1,7 +1,6 @@
 """A network for the forms of a run's lists, on soft labels from the word links."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -18,34 +17,20 @@ _FAINT = 0.05
 """Evidence that weighs less than this is not worth the time."""
 _EXAMPLES, _COORDINATOR_EXAMPLES = 3_000, 15_000
 """The most examples of a form. Whether "and" joins clauses is the hardest thing to learn."""
+_AGAINST = 0.5
+"""The weight of a link to no connective. Translators rephrase some, and the tagger misses some."""
+_UNLISTED = 0.2
+"""That of the links for a form that a given list omits, unless it is a conjunction."""
+_TIME = 0.1
+"""How far the temporal sense of a mainly conditional form is believed."""
 
 
-class Weights(NamedTuple):
-    """What counts, where a link to a connective counts 1. `benchmarks/accuracy.py` ablates each."""
-
-    linked: float = 0.5
-    """Against: a link to no connective. Translators rephrase some, and the tagger misses some."""
-    unlinked: float = 0.0
-    """Against: no link, which is as common for a true connective as for a modal particle."""
-    unlisted: float = 0.2
-    """For: the links of a form that a given list omits, unless it is a conjunction."""
-    particles: bool = True
-    """Whether an additive particle is no connective inside a clause."""
-    parts: bool = True
-    """Whether a part of a longer connective is left out: "por" in "por exemplo"."""
-    time: float = 0.1
-    """How far the temporal sense of a mainly conditional form is believed."""
-
-
-WEIGHTS = Weights()
-
-
-def projected_network(training: TrainingSet, weights: Weights = WEIGHTS) -> FormTagger | None:
+def projected_network(training: TrainingSet) -> FormTagger | None:
     """A tagger for the forms of the lists, or None if none of them translates a connective."""
     from discproj_spark.training.network.fitting import Schedule, train_network  # thinc is slow.
 
     forms = form_rules(training.lists)
-    candidates, targets = examples(training, forms, weights)
+    candidates, targets = examples(training, forms)
     if not (targets.positive > _FAINT).any():
         return None
     telling = targets.positive + targets.negative > _FAINT
@@ -53,13 +38,11 @@ def projected_network(training: TrainingSet, weights: Weights = WEIGHTS) -> Form
     tagger = train_network(
         candidates.take(telling), targets.take(telling), forms, training.lang, schedule
     )
-    forms = {form: with_less_time(rule, weights.time) for form, rule in tagger.forms.items()}
+    forms = {form: with_less_time(rule) for form, rule in tagger.forms.items()}
     return replace(tagger, forms=forms, argument_parser=training.parser or "none")
 
 
-def examples(
-    training: TrainingSet, forms: dict[str, FormRule], weights: Weights = WEIGHTS
-) -> tuple[Candidates, Targets]:
+def examples(training: TrainingSet, forms: dict[str, FormRule]) -> tuple[Candidates, Targets]:
     """Each form's first occurrences, and their targets."""
     labels, given = training.labels, training.lists.given
     labels = labels.take(np.array([forms[form].matched for form in labels.forms], bool))
@@ -67,19 +50,16 @@ def examples(
     is_coordinator = candidates.each(lambda rule: rule.category == "coordinator", bool)
     first = _ranks(candidates.form_ids) < np.where(is_coordinator, _COORDINATOR_EXAMPLES, _EXAMPLES)
     inner, outer = nested(labels.tokens)
-    whole = 1 - maxima(labels.positive[outer], inner, len(labels))[first] if weights.parts else 1
+    whole = 1 - maxima(labels.positive[outer], inner, len(labels))[first]
     labels, candidates = labels.take(first), candidates.take(first)
 
     is_omitted = [
         bool(given) and form not in given and rule.category not in ("coordinator", "subordinator")
         for form, rule in candidates.rules.items()
     ]
-    positive = labels.positive * np.where(is_omitted, weights.unlisted, 1)[candidates.form_ids]
-    silent = np.maximum(1 - labels.positive - labels.negative, 0)
-    negative = weights.linked * labels.negative + weights.unlinked * silent
-    if weights.particles:
-        focuses = _is_focus_particle(candidates, labels)
-        positive[focuses], negative[focuses] = 0, 1
+    positive = labels.positive * np.where(is_omitted, _UNLISTED, 1)[candidates.form_ids]
+    negative, focuses = _AGAINST * labels.negative, _is_focus_particle(candidates, labels)
+    positive[focuses], negative[focuses] = 0, 1
 
     listed = {form: tuple(entry.senses) for form, entry in given.items()}
     senses = [
@@ -103,7 +83,7 @@ def _is_focus_particle(candidates: Candidates, labels: Labels) -> Bools:
     return is_medial & is_adverbial & is_particle[candidates.form_ids]
 
 
-def with_less_time(rule: FormRule, factor: float) -> FormRule:
+def with_less_time(rule: FormRule) -> FormRule:
     """The rule with its temporal share scaled down, if the form is mainly conditional.
 
     English says "when" for many a condition, and its tagger calls nearly all of these temporal.
@@ -112,7 +92,7 @@ def with_less_time(rule: FormRule, factor: float) -> FormRule:
     conditional = sum(n for s, n in rule.senses if at_level(s, 2) == "Contingency.Condition")
     if not conditional > shares.get(time, 0) > 0:
         return rule
-    shares[time] *= factor
+    shares[time] *= _TIME
     total = sum(shares.values())
     return rule._replace(senses=tuple((s, round(n / total, 4)) for s, n in shares.items()))
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import onnx
+import safetensors.torch
 import torch
 
 from discproj_spark.models.protocol import FormRule
@@ -100,9 +101,8 @@ def _trainable(transformer: Transformer, new_senses: int) -> torch.nn.Module:
         return weights
 
     if transformer.size == "large":
-        return large.with_lora(
-            transformer.base_folder(), columns, widened(large.unpacked(transformer))
-        )
+        adapter = widened(safetensors.torch.load(transformer.stored_weights()))
+        return large.with_lora(transformer.base_folder(), columns, adapter)
     graph = onnx.load_from_string(transformer.stored_weights()).graph
     stored = {each.name: onnx.numpy_helper.to_array(each) for each in graph.initializer}
     model = student(torch.from_numpy(small.vectors_of(small.embeddings())), columns)
