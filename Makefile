@@ -1,13 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install install-encoder run test test-cluster test-encoder lint format docs dist
+.PHONY: install install-encoder run test test-scores test-cluster test-encoder lint format docs dist
 
 install: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev,benchmarks]'
 	$(BIN)/python -m discproj_spark.text.parser_models
 	touch $@
 
@@ -24,6 +24,9 @@ run: install
 
 test: install
 	$(BIN)/pytest
+
+test-scores: install
+	$(BIN)/pytest -m scores
 
 # YARN and HDFS, a standalone cluster, Delta's JARs, an S3 server, Airflow, killed runs, the wheel.
 test-cluster: install dist .cluster/installed

@@ -35,7 +35,7 @@ def test_error_rate():
 def test_every_sentence_agrees_with_moses(data):
     folder = data / "formats" / "giza"
     forward, backward = (
-        [record.links for record in parse_a3(read_lines(folder / name), folder / name)]
+        [links for *_, links in parse_a3(read_lines(folder / name), folder / name)]
         for name in ("fr-en.A3.final.gz", "en-fr.A3.final.gz")
     )
     ours = [

@@ -87,7 +87,7 @@ def test_a_trained_model_is_scored(discproj):
     [
         (["tag", "--model", "en", "a.txt", "b.txt"], "b.txt does not exist"),
         (["tag", "--model", "xx", "a.txt"], "No model is shipped for xx"),
-        (["tag", "--model", "en", "--encoding", "rot13", "a.txt"], "no encoding"),
+        (["tag", "--model", "en", "--encoding", "rot13", "a.txt"], "the encoding rot13 is unknown"),
         (["evaluate", "--model", "en", "a.txt"], "holds no gold"),
         (["evaluate", "--model", "rules", "--split", "test", GOLD], "no split test"),
         (["evaluate", "--model", "en", GOLD], "mostly in German, but the tagger is for English"),

@@ -84,7 +84,7 @@ def test_portuguese_from_raw_bitext_reaches_its_floor(data, spark, tmp_path):
         ([], 30_000, None, 1),
         ([], 160_000, None, 0.25),
         ([], 180_000, None, 0.25),  # A corpus that grows a little keeps its parses.
-        (["training.systems=crf-refined"], 160_000, None, 0.0625),
+        (["training.systems=crf-refined"], 160_000, None, 0.125),
         (["training.systems=best-induced"], 100_000, None, None),
         (["english_model=en-paper"], 30_000, 1, 1),
         (["parse_all=true"], 160_000, 1, 1),
