@@ -85,13 +85,13 @@ def test_a_model_of_any_kind_can_be_the_start(discproj, tmp_path):
     assert json.loads(discproj("evaluate", "--model", two, "--json", gold))["f1"] > 90
 
 
-def test_one_turkish_talk_teaches_the_other(data):
+def test_three_chinese_talks_teach_three_others(data):
     from discproj_spark.evaluation.scores import evaluate
     from discproj_spark.training.gold import gold_documents
     from discproj_spark.training.transformer.adaptation import adapted
 
-    one, other = read_gold(data / "gold" / "disrpt" / "tur.pdtb.tedm_dev.conllu.gz")
-    tagger = load("tr")
-    new = adapted(tagger.model, gold_documents([one], tagger.analyser))
-    before, after = (evaluate(each, [other]).exact.f1.value for each in (tagger.model, new))
-    assert after >= before + 5
+    talks = read_gold(data / "gold" / "ted-cdb")
+    tagger = load("zh")
+    new = adapted(tagger.model, gold_documents(talks[:3], tagger.analyser))
+    before, after = (evaluate(each, talks[3:6]).exact.f1.value for each in (tagger.model, new))
+    assert after >= before + 2

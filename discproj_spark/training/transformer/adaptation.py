@@ -112,7 +112,7 @@ def _trainable(transformer: Transformer, new_senses: int) -> torch.nn.Module:
 
 def _layers_of(model: torch.nn.Module, old: Transformer) -> bytes:
     """The old ONNX graph with the model's weights."""
-    layers, weights = onnx.load_from_string(old.stored_weights()), quantised(model)
+    layers, weights = onnx.load_from_string(old.stored_weights()), quantised(model, stochastic=True)
     for each in layers.graph.initializer:
         each.CopyFrom(onnx.numpy_helper.from_array(weights[each.name], each.name))
     return layers.SerializeToString()

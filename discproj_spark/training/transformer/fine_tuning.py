@@ -19,6 +19,8 @@ _WARM_UP = 0.06
 _GOLD_LEARN_RATES = {"small": 1e-4, "large": 5e-4}
 _GOLD_SUBWORDS = 400_000
 """About the most that adaptation reads over all its epochs."""
+_LEAST_LEARNING = 0.02
+"""Steps times the learning rate. With less, a corrected sentence keeps its error."""
 
 
 class LabelledWindows(NamedTuple):
@@ -77,11 +79,12 @@ def fine_tune(
 
 
 def fine_tune_on_gold(model: torch.nn.Module, gold: LabelledWindows, size: Size) -> None:
-    """Adapt a trained model. Less gold gets smaller batches, so that it too is learnt."""
-    subwords = len(gold.windows.subwords.values)
-    epochs = int(np.clip(_GOLD_SUBWORDS // subwords, 2, 8))
+    """Adapt a trained model. Less gold gets smaller batches or more epochs, to be learnt too."""
+    subwords, learn_rate = len(gold.windows.subwords.values), _GOLD_LEARN_RATES[size]
     batch = int(np.clip(subwords // 25, 30, 2_000))
-    fine_tune(model, lambda _: gold, Schedule(epochs, _GOLD_LEARN_RATES[size], batch))
+    least = _LEAST_LEARNING / learn_rate * batch / subwords
+    epochs = int(np.clip(_GOLD_SUBWORDS // subwords, 2, max(8, round(least))))
+    fine_tune(model, lambda _: gold, Schedule(epochs, learn_rate, batch))
 
 
 def _loss(model: torch.nn.Module, windows: Windows, targets: Floats) -> torch.Tensor:

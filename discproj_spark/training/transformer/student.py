@@ -35,19 +35,22 @@ def student(embeddings: torch.Tensor, columns: int) -> transformers.BertForToken
     return model
 
 
-def quantised(model: torch.nn.Module) -> dict[str, np.ndarray]:
+def quantised(model: torch.nn.Module, *, stochastic: bool = False) -> dict[str, np.ndarray]:
     """The trained weights as the ONNX graph holds them.
 
     A matrix of the encoder is transposed, and has integer levels with a scale for each output.
+    `stochastic` rounding keeps, in the mean, updates of less than half a level.
     """
-    found = {}
+    found, random = {}, np.random.default_rng(0)
     for name, parameter in model.named_parameters():
         if not parameter.requires_grad:
             continue
         found[name] = weights = parameter.detach().cpu().numpy()
         if weights.ndim == 2 and ".encoder." in name:
             found[name.removesuffix(".weight") + _SCALES] = scales = abs(weights).max(1) / _LEVELS
-            found[name] = np.ascontiguousarray((weights.T / scales).round(), np.int8)
+            shift = random.random(weights.T.shape) if stochastic else 0.5
+            levels = np.floor(weights.T / scales + shift).clip(-_LEVELS, _LEVELS)
+            found[name] = np.ascontiguousarray(levels, np.int8)
     return found
 
 
