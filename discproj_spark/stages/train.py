@@ -44,7 +44,7 @@ def _check_encoder(config: Config) -> None:
 @stage(
     writes=["trained"],
     settings=["lang", "lexicon", "target_parser", "english_model", "training", "seed"],
-    version=10,
+    version=11,
     derive=lambda config, _: config.encoder.enabled,
     check=_check_encoder,
 )

@@ -7,7 +7,6 @@ import pytest
 
 from discproj_spark.evaluation.scores import evaluate
 from discproj_spark.formats.annotated.gold import read_gold
-from discproj_spark.models.protocol import FormRule
 from discproj_spark.models.tagger import Tagger
 from discproj_spark.resources import resource
 from discproj_spark.tagging.loading import open_model
@@ -21,7 +20,7 @@ from discproj_spark.training.labels import Labels, TrainingSet
 from discproj_spark.training.lists import Lists
 from discproj_spark.training.network import recipes
 from discproj_spark.training.network.forms import form_rules
-from discproj_spark.training.network.recipes import projected_network, with_less_time
+from discproj_spark.training.network.recipes import projected_network
 from discproj_spark.training.systems import SYSTEMS, TrainingSettings
 from support import analyse, by_text
 
@@ -154,15 +153,6 @@ def test_a_list_that_has_one_part_of_a_pair_keeps_the_pair_out():
     forms = form_rules(lists)
     matched = [form for form, rule in forms.items() if rule.matched]
     assert matched == ["aber", "sondern", "zwar", "zwar … aber"]
-
-
-def test_only_a_mainly_conditional_form_loses_temporal_senses():
-    condition = "Contingency.Condition.Arg2-as-cond"
-    shares = {"wenn": ((condition, 0.6), (TIME, 0.4)), "als": ((condition, 0.4), (TIME, 0.6))}
-    forms = {form: FormRule(form, senses=senses) for form, senses in shares.items()}
-    found = {form: with_less_time(rule) for form, rule in forms.items()}
-    assert found["wenn"].senses == ((condition, 0.9375), (TIME, 0.0625))
-    assert found["als"] == forms["als"]
 
 
 @pytest.mark.parametrize(("lang", "kind"), [("de", "transformer"), ("eu", "network")])

@@ -29,6 +29,7 @@ def form_rules(lists: Lists) -> dict[str, FormRule]:
             matched=_is_unit(form, lists),
             bias=LISTED_BIAS,
             senses=tuple((sense, 1.0) for sense in listed[:1]),
+            allowed=tuple(listed),
         )
     return rules
 

@@ -9,7 +9,6 @@ from discproj_spark.models.protocol import FormRule
 from discproj_spark.projection.aligned import maxima, nested
 from discproj_spark.text.punctuation import positions
 from discproj_spark.text.ragged import Bools, Ints
-from discproj_spark.text.senses import at_level
 from discproj_spark.training.labels import Labels, Targets, TrainingSet
 from discproj_spark.training.network.forms import form_rules
 
@@ -21,8 +20,6 @@ _AGAINST = 0.5
 """The weight of a link to no connective. Translators rephrase some, and the tagger misses some."""
 _UNLISTED = 0.2
 """That of the links for a form that a given list omits, unless it is a conjunction."""
-_TIME = 0.1
-"""How far the temporal sense of a mainly conditional form is believed."""
 
 
 def projected_network(training: TrainingSet) -> FormTagger | None:
@@ -38,8 +35,7 @@ def projected_network(training: TrainingSet) -> FormTagger | None:
     tagger = train_network(
         candidates.take(telling), targets.take(telling), forms, training.lang, schedule
     )
-    forms = {form: with_less_time(rule) for form, rule in tagger.forms.items()}
-    return replace(tagger, forms=forms, argument_parser=training.parser or "none")
+    return replace(tagger, argument_parser=training.parser or "none")
 
 
 def examples(training: TrainingSet, forms: dict[str, FormRule]) -> tuple[Candidates, Targets]:
@@ -81,20 +77,6 @@ def _is_focus_particle(candidates: Candidates, labels: Labels) -> Bools:
     is_particle = (candidates.means(is_medial) > 0.7) & (linked < 0.4) & (additive > linked / 2)
     is_adverbial = candidates.each(lambda rule: rule.category == "adverbial", bool)
     return is_medial & is_adverbial & is_particle[candidates.form_ids]
-
-
-def with_less_time(rule: FormRule) -> FormRule:
-    """The rule with its temporal share scaled down, if the form is mainly conditional.
-
-    English says "when" for many a condition, and its tagger calls nearly all of these temporal.
-    """
-    shares, time = dict(rule.senses), "Temporal.Synchronous"
-    conditional = sum(n for s, n in rule.senses if at_level(s, 2) == "Contingency.Condition")
-    if not conditional > shares.get(time, 0) > 0:
-        return rule
-    shares[time] *= _TIME
-    total = sum(shares.values())
-    return rule._replace(senses=tuple((s, round(n / total, 4)) for s, n in shares.items()))
 
 
 def _ranks(groups: Ints) -> Ints:
