@@ -87,7 +87,7 @@ def test_a_network_is_small_and_has_a_card(lang):
 def test_the_shipped_lexicon_lists_the_models_forms(lang):
     table = resource("models", lang, "lexicon.tsv")
     listed = {form for entry in read_lexicon(str(table)) for form in entry.forms}
-    assert len(listed) > 150
+    assert len(listed) > (185 if lang == "nl" else 200)
     assert shipped_model(lang).forms.keys() <= listed
 
 
