@@ -28,7 +28,8 @@ public class MiniCluster {
         conf.set("yarn.resourcemanager.bind-host", "127.0.0.1");
         conf.set("yarn.nodemanager.bind-host", "127.0.0.1");
         conf.setInt("yarn.minicluster.yarn.nodemanager.resource.memory-mb", 32768);
-        conf.setBoolean("yarn.nodemanager.disk-health-checker.enable", false);
+        // By default a node refuses work once its disk is 90% full, however much room is left.
+        conf.setFloat(YarnConfiguration.NM_MAX_PER_DISK_UTILIZATION_PERCENTAGE, 100);
         conf.setInt("yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", 250);
         conf.set(
             "yarn.nodemanager.env-whitelist",
