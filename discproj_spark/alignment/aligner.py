@@ -15,8 +15,6 @@ from discproj_spark.text.ragged import Floats, Ints
 CHOSEN = 0.5
 """Each direction chooses the links whose posterior is above this."""
 
-_LIKELY = 0.02  # Posteriors above this are kept even where no heuristic chose the link.
-
 
 @dataclass
 class Aligner:
@@ -54,10 +52,9 @@ class Aligner:
         found, _ = self.posteriors(chunk, rows, True)
         (backward, forward), agreed = found > CHOSEN, found[0] * found[1]
         refined = grow_diag_final(forward, backward, chunk.lengths)
-        links = np.flatnonzero(refined)
-        refined[complete(chunk, links, rows[links], self.collocations)] = True
-        likely = refined | (agreed > _LIKELY)
-        return chunk.alignments(forward & backward, refined, likely, agreed)
+        links, completed = np.flatnonzero(refined), refined.copy()
+        completed[complete(chunk, links, rows[links], self.collocations)] = True
+        return chunk.alignments(forward & backward, refined, completed, agreed)
 
     def to_bytes(self) -> bytes:
         """The parameters as a NumPy archive."""

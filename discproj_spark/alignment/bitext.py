@@ -19,6 +19,7 @@ WORDS = ("source_words", "target_words")
 """The columns that the aligner reads of a table of pairs. No sentence is empty."""
 
 _CHUNK = 500  # Pairs whose cells are in memory together.
+_LIKELY = 0.02  # Posteriors above this are kept even where no heuristic chose the link.
 
 
 @dataclass(frozen=True)
@@ -51,14 +52,16 @@ class Bitext:
         return pairs, np.divmod(cells - self.blocks[pairs], self.lengths[1][pairs])
 
     def alignments(
-        self, intersection: Bools, refined: Bools, likely: Bools, posteriors: Floats
+        self, intersection: Bools, refined: Bools, completed: Bools, posteriors: Floats
     ) -> pa.Table:
         """Each pair's links as the table `alignments` has them, from arrays over cells."""
+        likely = completed | (posteriors > _LIKELY)
         return pa.table(
             {
                 "intersection": self._links(intersection),
-                "grow_diag_final": self._links(refined),
+                "grow_diag_final": self._links(completed),
                 "posteriors": self._links(likely, probability=posteriors),
+                "collocations": self._links(completed & ~refined),
             }
         )
 

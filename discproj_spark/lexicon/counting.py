@@ -8,6 +8,7 @@ import numpy as np
 from discproj_spark.lexicon.counts import DICE_SCALE, KEY_BITS
 from discproj_spark.lexicon.english import is_signal, with_cues
 from discproj_spark.lexicon.forms import initial
+from discproj_spark.lexicon.paper import without_additions
 from discproj_spark.projection.aligned import Aligned, Links, join, nested, overlaps, project, tally
 from discproj_spark.projection.strings import Encoded, spellings
 from discproj_spark.text.batch import numbered
@@ -41,7 +42,7 @@ def count(
         inner, _ = nested(matches.tokens)
         matches = matches.take(np.setdiff1d(np.arange(len(matches)), inner))
     yield _total("total", matches.forms)
-    yield from _paper_statistics(pairs, matches)
+    yield from _paper_statistics(pairs if as_entries else without_additions(pairs), matches)
     matches = matches.take(~repeats[pairs.target.rows(matches.tokens)])
     tagged = pairs.candidates.tokens.take(pairs.candidates.accepted)
     yield _total("to_connective", matches.forms[_reach(pairs, matches, tagged, pairs.confident)])
@@ -164,7 +165,7 @@ def _neighbours(pairs: Aligned, phrases: Ragged) -> tuple[Ints, Ints]:
 
 def _reach(pairs: Aligned, matches: Matches, english: Ragged, links: Links) -> Bools:
     """Whether each occurrence is linked to one of the English phrases."""
-    is_reached = np.zeros(len(pairs.marks), bool)  # by target token
+    is_reached = np.zeros(len(pairs.target.starts), bool)  # by target token
     is_reached[links.targets[np.isin(links.sources, english.values)]] = True
     return matches.tokens.count(is_reached) > 0
 

@@ -33,6 +33,8 @@ class EnglishPhrase(NamedTuple):
     """For the English tagger: a connective `always` or `never`, or its `usual` or `occasional`
     use, which the model then judges."""
     cue: str = ""
+    added: str = ""
+    """Set if it is our addition: neither PDTB 2 nor GDTB has it, or a connective at its head."""
 
 
 @cache

@@ -1,11 +1,24 @@
-"""The connective list exactly as Versley (2010, §3.3) induces it."""
+"""What the paper's systems see of a corpus, and the list as Versley (2010, §3.3) induces it."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from fractions import Fraction
 
+import numpy as np
+
 from discproj_spark.lexicon.counts import Counts
+from discproj_spark.lexicon.english import english_phrases
 from discproj_spark.lexicon.forms import stretches
 from discproj_spark.lexicon.settings import PaperSettings
+from discproj_spark.projection.aligned import Aligned
+
+
+def without_additions(pairs: Aligned) -> Aligned:
+    """The pairs without the English connectives and the links that we add to the paper's."""
+    added = {form for form, row in english_phrases().items() if row.added}
+    is_kept = np.array([form not in added for form in pairs.candidates.forms], bool)
+    links = pairs.grow_diag_final.without(pairs.collocations)
+    return replace(pairs, candidates=pairs.candidates.take(is_kept), grow_diag_final=links)
 
 
 def paper_rules(candidates: Iterable[Counts], settings: PaperSettings) -> dict[str, str | None]:

@@ -29,6 +29,11 @@ class Links(NamedTuple):
         """The links at this mask."""
         return Links(self.sources[chosen], self.targets[chosen], self.posteriors[chosen])
 
+    def without(self, other: "Links") -> "Links":
+        """The links that are not among the other ones."""
+        ours, theirs = (each.sources << 32 | each.targets for each in (self, other))
+        return self.where(~np.isin(ours, theirs))
+
     def reversed(self) -> "Links":
         """The same links, from target to source."""
         return Links(self.targets, self.sources, self.posteriors)
@@ -48,10 +53,12 @@ class Aligned:
     intersection: Links
     grow_diag_final: Links
     likely: Links
+    collocations: Links
+    """Those of `grow_diag_final` that our aligner added to the heuristic's."""
 
     def reversed(self, candidates: Verdicts) -> "Aligned":
         """The same pairs with the sides exchanged, given the candidates of the target."""
-        links = self.intersection, self.grow_diag_final, self.likely
+        links = self.intersection, self.grow_diag_final, self.likely, self.collocations
         return Aligned(self.target, self.source, candidates, *map(Links.reversed, links))
 
     @cached_property

@@ -30,7 +30,7 @@ def train_alignment(job: Job, tokens: Input) -> Rows:
     return [{"parameters": aligner.to_bytes()}]
 
 
-@stage(writes=["alignments"], version=2, texts_only=True)
+@stage(writes=["alignments"], version=3, texts_only=True)
 def align(job: Job, tokens: Input, aligner: Input) -> Mapped:
     """Each pair's links: the ones it came with, or the aligner's."""
     stored = aligner.collect()["parameters"].to_pylist()

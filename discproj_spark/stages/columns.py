@@ -113,7 +113,7 @@ def aligned_of(
             posteriors[0] if posteriors else np.ones(len(structs)),
         )
 
-    every = map(links, ("intersection", "grow_diag_final", "posteriors"))
+    every = map(links, ("intersection", "grow_diag_final", "posteriors", "collocations"))
     return Aligned(source, target, verdicts_of(connectives, source), *every)
 
 

@@ -18,8 +18,10 @@ from discproj_spark.engine.stage import Job, stage
 from discproj_spark.lexicon import counting
 from discproj_spark.lexicon.counts import KEY_BITS, Counts
 from discproj_spark.lexicon.english import is_signal, with_cues
+from discproj_spark.lexicon.paper import without_additions
 from discproj_spark.lexicon.proposals import MIN_EXTENDED, Proposal, choose
 from discproj_spark.projection import strings
+from discproj_spark.projection.aligned import project
 from discproj_spark.projection.phrases import cores
 from discproj_spark.schemas import Rows
 from discproj_spark.stages.columns import aligned_of
@@ -34,13 +36,13 @@ _TALLIES = pa.schema({"field": "int8", "form": "int32", "key": "string", "value"
 _KEYS = pa.schema({"key": "int64", "id": "int64"})
 
 
-@stage(writes=["candidate_counts"], settings=["count"], version=4)
+@stage(writes=["candidate_counts"], settings=["count"], version=5)
 def count(
     job: Job, tokens: Input, source_connectives: Input, alignments: Input, projections: Input
 ) -> Rows:
     """One row a candidate."""
     linked = [tokens, source_connectives, alignments]
-    proposing = projections.select("target_form", "core", "extensions")
+    proposing = projections.select("core", "extensions")
     proposals = map_shards(propose, *linked, proposing).frame(job.spark, _PROPOSALS)
     limit = job.config.count.max_candidates
     chosen = choose(_most_proposed(proposals, limit), limit)
@@ -93,15 +95,17 @@ def _most_proposed(by_shard: DataFrame, limit: int) -> list[Proposal]:
 def propose(
     tokens: pa.Table, connectives: pa.Table, alignments: pa.Table, projections: pa.Table
 ) -> pa.Table:
-    """How often a shard has each string as a projection, as a core and around a core.
+    """How often a shard has each string as the paper's projection, as a core and around a core.
 
-    `projections` has those of the tagged connectives. Those of the cues are found here.
+    `projections` has the cores of the tagged connectives. Those of the cues are found here.
     """
     pairs = aligned_of(tokens, connectives, alignments)
     english = with_cues(pairs.candidates, pairs.source)
     sure = cores(pairs, english.tokens.take(is_signal(english) & ~english.accepted))
+    paper = without_additions(pairs)
+    tagged = paper.candidates.tokens.take(paper.candidates.accepted)
     kinds = [
-        projections["target_form"].chunks,
+        [strings.forms(pairs.target, project(tagged, paper.grow_diag_final)).column()],
         [*projections["core"].chunks, strings.forms(pairs.target, sure).column()],
         [*pc.list_flatten(projections["extensions"]).chunks, extension_column(pairs, sure).values],
     ]

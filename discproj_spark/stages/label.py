@@ -15,7 +15,7 @@ from discproj_spark.stages.sampling import ranks
     writes=["examples"],
     settings=["lexicon", "training", "seed"],
     derive=lambda config, _: config.encoder.enabled or None,
-    version=6,
+    version=7,
 )
 def label(
     job: Job,
