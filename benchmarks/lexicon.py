@@ -63,7 +63,7 @@ def agreement(both: Sequence[tuple[Entry, Entry]]) -> None:
     classes, senses = [], []
     for ours, theirs in both:
         if set(theirs.syntax) - {"other"}:
-            classes.append(ours.main_class in theirs.syntax)
+            classes.append(ours.category in theirs.syntax)
         if known := {at_level(sense, 2) for sense in theirs.senses if "." in sense}:
             senses.append(at_level(next(iter(ours.senses), ""), 2) in known)
     show("class as in the reference", classes)

@@ -59,9 +59,9 @@ def count_column(
     if taken := [name for name in df.columns if name != column and str(name).lower() in names]:
         raise InputError(f"The counts have a column {taken[0]} too. Rename or drop the table's.")
     tagger = model if isinstance(model, ConnectiveTagger) else load(model, arguments=False)
-    kind = f"array<struct<words: long, {by}: string, count: long, per_1000_words: double>>"
+    dtype = f"array<struct<words: long, {by}: string, count: long, per_1000_words: double>>"
     counts = partial(_counts, by=by)
-    nested = _with_column(df, column, replace(tagger, arguments=False), counts, _ROWS, kind)
+    nested = _with_column(df, column, replace(tagger, arguments=False), counts, _ROWS, dtype)
     if not isinstance(nested, pd.DataFrame):
         return nested.selectExpr("*", f"inline({_ROWS})").drop(nested[column], nested[_ROWS])
     rows = nested.drop(columns=column).explode(_ROWS)
@@ -81,9 +81,9 @@ def _with_column(
         if list(df.columns).count(column) != 1:
             names = ", ".join(map(str, df.columns))
             raise InputError(f"No single column is named {column}. Name one of: {names}.")
-        kind = pd.api.types.infer_dtype(df[column].dropna().astype(object))
-        if kind not in ("string", "empty"):
-            raise InputError(f"The column {column} holds {kind} values. Name one of strings.")
+        dtype = pd.api.types.infer_dtype(df[column].dropna().astype(object))
+        if dtype not in ("string", "empty"):
+            raise InputError(f"The column {column} holds {dtype} values. Name one of strings.")
         result = df.copy(deep=False)
         result[output] = function(df[column], tagger).to_numpy()
         return result
@@ -93,9 +93,9 @@ def _with_column(
 
     from discproj_spark.engine.encoder_weights import with_weights
 
-    kind = df.select(column).schema[0].dataType
-    if not isinstance(kind, StringType):
-        raise InputError(f"The column {column} holds {kind.simpleString()}. Name one of strings.")
+    dtype = df.select(column).schema[0].dataType
+    if not isinstance(dtype, StringType):
+        raise InputError(f"The column {column} holds {dtype.simpleString()}. Name one of strings.")
     context = df.sparkSession.sparkContext
     shipped = context.broadcast(replace(tagger, model=with_weights(tagger.model, context)))
 

@@ -28,7 +28,7 @@ class Column(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class TableSpec:
     """What a table holds. A `published` one is also written as plain Parquet."""
 
     name: str
@@ -83,11 +83,11 @@ def _arrow_type(ddl: str) -> pa.DataType:
 
 
 @cache
-def tables() -> dict[str, Table]:
+def tables() -> dict[str, TableSpec]:
     """Every table, by name."""
     found = {}
     for file in sorted(resource("schemas").glob("*.toml")):
         fields = tomllib.loads(file.read_text(encoding="utf-8"))
         columns = tuple(Column(name, *column) for name, column in fields.pop("columns").items())
-        found[file.stem] = Table(file.stem, columns=columns, **fields)
+        found[file.stem] = TableSpec(file.stem, columns=columns, **fields)
     return found

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveFloat, PositiveInt
 
 
-class Place(NamedTuple):
+class NamesFile(NamedTuple):
     """Marks a setting that names a file. In a config, a path starts at the config's folder."""
 
     fingerprint: Callable[[Any, Any], Any] | None = None
@@ -21,10 +21,10 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
 
     @classmethod
-    def places(cls) -> dict[str, Place]:
+    def places(cls) -> dict[str, NamesFile]:
         """The settings that name files."""
         marks = ((key, mark) for key, field in cls.model_fields.items() for mark in field.metadata)
-        return {key: mark for key, mark in marks if isinstance(mark, Place)}
+        return {key: mark for key, mark in marks if isinstance(mark, NamesFile)}
 
 
 class SparkSettings(Settings):

@@ -9,7 +9,7 @@ from pydantic.fields import FieldInfo
 
 from discproj_spark.config import Config
 from discproj_spark.pipeline import stage_graph
-from discproj_spark.schemas import Table, tables
+from discproj_spark.schemas import TableSpec, tables
 from discproj_spark.stages import STAGES
 
 PROJECT = Path(__file__).resolve().parents[1]
@@ -79,7 +79,7 @@ def _tables() -> list[str]:
     ]
 
 
-def _table(table: Table, stage: str) -> str:
+def _table(table: TableSpec, stage: str) -> str:
     rows = [[f"`{name}`", f"`{kind}`", meaning] for name, kind, meaning in table.columns]
     about = f"{table.description.strip()} Made by the stage `{stage}`."
     return f"### `{table.name}`\n\n{about}\n\n{_grid(['column', 'type', 'meaning'], rows)}"

@@ -35,7 +35,7 @@ class Aligner:
 
     def rows(self, chunk: Bitext) -> Ints:
         """Each cell's row in the table."""
-        return hmm.look_up(chunk.words, chunk.starts, self.firsts, self.partners)
+        return hmm.table_rows(chunk.words, chunk.starts, self.firsts, self.partners)
 
     def posteriors(self, chunk: Bitext, rows: Ints, use_jumps: bool) -> tuple[Floats, Floats]:
         """Each cell's posterior and the expected jumps, by side."""

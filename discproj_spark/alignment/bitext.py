@@ -92,10 +92,10 @@ class Vocabulary:
             pc.index_in(_stems(pairs[side], self.prefix), known).fill_null(len(known)).to_numpy()
             for side, known in zip(WORDS, self.stems, strict=True)
         )
-        return Bitext(words, sentence_starts(pairs))
+        return Bitext(words, word_offsets(pairs))
 
 
-def sentence_starts(pairs: pa.Table) -> tuple[Ints, ...]:
+def word_offsets(pairs: pa.Table) -> tuple[Ints, ...]:
     """Where each sentence's words begin, by side."""
     return tuple(offsets_of(pc.list_value_length(pairs[side]).to_numpy()) for side in WORDS)
 

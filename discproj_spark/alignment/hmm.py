@@ -156,7 +156,7 @@ def both_directions(
 
 
 @kernel
-def look_up(
+def table_rows(
     words: tuple[Ints, ...], starts: tuple[Ints, ...], firsts: Ints, partners: Ints
 ) -> Ints:
     """Each cell's row in the table, or the last row for two words that the table does not pair.

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from discproj_spark.analysis.occurrences import Scope, occurrences
-from discproj_spark.analysis.run import Row, Run
+from discproj_spark.analysis.run import ResultRow, Run
 from discproj_spark.correspondence.status import ADDED, ALONE, DROPPED, KEPT, UNRESOLVED, Status
 from discproj_spark.errors import InputError
 from discproj_spark.formats.spreadsheet import unescape_cell
@@ -24,10 +24,10 @@ _NEEDED = "id", "status", "verdict", "drawn_from"
 log = logging.getLogger(__name__)
 
 
-class Reading(NamedTuple):
+class Finding(NamedTuple):
     """What a reader found of an occurrence."""
 
-    occurrence: Row
+    occurrence: ResultRow
     truth: str | None
     """Kept or alone, or None if it is no connective."""
     correction: str
@@ -39,7 +39,7 @@ class Checked(NamedTuple):
 
     file: Path
     drawn_from: Scope
-    readings: dict[str, Reading]
+    findings: dict[str, Finding]
 
 
 def read_checked(run: Run, file: Path | str) -> Checked:
@@ -58,16 +58,16 @@ def read_checked(run: Run, file: Path | str) -> Checked:
     """
     found = run.rows(query, ids=[cells["id"] for cells in judged.values()])
     fitting = {(row["id"], row["status"]): row for row in found}
-    readings: dict[str, Reading] = {}
+    findings: dict[str, Finding] = {}
     unfit = []
     for line, cells in judged.items():
         if row := fitting.get((cells["id"], cells["status"].lower())):
-            reading = _reading(f"{file}, line {line}", cells, row)
-            if readings.setdefault(row["id"], reading) != reading:
+            finding = _finding(f"{file}, line {line}", cells, row)
+            if findings.setdefault(row["id"], finding) != finding:
                 raise InputError(f"{file}, line {line}: its row has another verdict above.")
         else:
             unfit.append(f"{line} ({cells['id']})")
-    if not readings:
+    if not findings:
         raise InputError(
             f"No row of {file} fits {run.folder}. Give the run that the sample was drawn from."
         )
@@ -77,7 +77,7 @@ def read_checked(run: Run, file: Path | str) -> Checked:
             f"longer has that connective with that status. They are in line {', '.join(unfit)}."
         )
     if len(judged) < len(rows):
-        if all(each.truth != each.occurrence["claim"] for each in readings.values()):
+        if all(each.truth != each.occurrence["claim"] for each in findings.values()):
             raise InputError(
                 f"{file} has verdicts only on rows that are wrong or unresolved, which would make "
                 f"every row count as wrong. Write `{RIGHT}` in the other rows that you read."
@@ -85,7 +85,7 @@ def read_checked(run: Run, file: Path | str) -> Checked:
         log.info("%d rows of %s have no verdict.", len(rows) - len(judged), file)
     if (scope := Scope.parse(run, drawn_from, found[0]["language"])) != Scope():
         log.info("%s is a sample of '%s', so only that is counted.", file, scope)
-    return Checked(file, scope, readings)
+    return Checked(file, scope, findings)
 
 
 def _rows(file: Path) -> Iterator[tuple[int, dict[str, str]]]:
@@ -110,7 +110,7 @@ def _name(cell: str) -> str:
     return "_".join(cell.lower().split())
 
 
-def _reading(where: str, cells: dict[str, str], occurrence: Row) -> Reading:
+def _finding(where: str, cells: dict[str, str], occurrence: ResultRow) -> Finding:
     """What a row's verdict says, given what the run claims."""
     typed = cells["verdict"].lower() or KEPT
     verdict = ALONE if typed.endswith(" only") else _SYNONYMS.get(typed, typed)
@@ -124,4 +124,4 @@ def _reading(where: str, cells: dict[str, str], occurrence: Row) -> Reading:
             f"{where}: `correction` names a counterpart, but the verdict says that there is none. "
             "Write `kept`, or put the remark in a column of its own."
         )
-    return Reading(occurrence, truth, cells["correction"])
+    return Finding(occurrence, truth, cells["correction"])

@@ -35,7 +35,7 @@ def group_name(group: Key) -> str:
     return " · ".join(value or "none" for value in group) or "all"
 
 
-def tally(
+def grouped(
     run: Run,
     keys: Sequence[str],
     label: str,

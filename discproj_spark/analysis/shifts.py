@@ -5,7 +5,7 @@ from itertools import compress
 from typing import NamedTuple
 
 from discproj_spark.analysis.checked import Checked
-from discproj_spark.analysis.groups import OF_CONNECTIVES, Key, column, tally, words
+from discproj_spark.analysis.groups import OF_CONNECTIVES, Key, column, grouped, words
 from discproj_spark.analysis.lookup import either
 from discproj_spark.analysis.occurrences import DIRECTIONS, FROM_ENGLISH, INTO_ENGLISH, Scope
 from discproj_spark.analysis.run import Run
@@ -55,9 +55,9 @@ def shifts(
     """
     columns = ["direction", *(column(run, name) for name in by)]
     where = " AND ".join(each.where for each in (scope, checked and checked.drawn_from) if each)
-    truths = {id: each.truth for id, each in checked.readings.items()} if checked else None
+    truths = {id: each.truth for id, each in checked.findings.items()} if checked else None
     keys = ["coalesce(shift, one_sided)", *columns]
-    groups = tally(run, keys, "claim", where or "true", truths, borrows=True)
+    groups = grouped(run, keys, "claim", where or "true", truths, borrows=True)
     if not groups:
         raise InputError(f"{run.folder} has no tagged connective that these options select.")
     is_of_pairs = [name not in OF_CONNECTIVES for name in columns]

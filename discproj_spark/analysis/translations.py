@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from discproj_spark.analysis.checked import Checked, Reading
+from discproj_spark.analysis.checked import Checked, Finding
 from discproj_spark.analysis.estimation import Group
-from discproj_spark.analysis.groups import Key, column, tally
+from discproj_spark.analysis.groups import Key, column, grouped
 from discproj_spark.analysis.lookup import Headword, headwords, is_part
 from discproj_spark.analysis.occurrences import OTHER_WORDING, Scope
 from discproj_spark.analysis.run import Run, literal
@@ -41,7 +41,7 @@ def translations(
     """
     where = (checked.drawn_from if checked else Scope())._replace(word=word).where
     truths = _true_translations(run, word, checked) if checked else None
-    groups = tally(run, [column(run, name) for name in by], "translation", where, truths)
+    groups = grouped(run, [column(run, name) for name in by], "translation", where, truths)
     return [share for key, group in groups.items() for share in _shares(key[1:], group, top)]
 
 
@@ -49,7 +49,7 @@ def _true_translations(run: Run, word: Headword, checked: Checked) -> dict[str, 
     """By `id`, for the occurrences of this word that were read."""
     across = {each.form: each.spelling for each in headwords(run) if each.side != word.side}
 
-    def translation(reading: Reading) -> str | None:
+    def translation(reading: Finding) -> str | None:
         row, truth, correction = reading
         if truth != KEPT:
             return row["alone_label"] if truth == ALONE else None
@@ -59,7 +59,7 @@ def _true_translations(run: Run, word: Headword, checked: Checked) -> dict[str, 
 
     truths = {
         id: translation(each)
-        for id, each in checked.readings.items()
+        for id, each in checked.findings.items()
         if (each.occurrence["language"], each.occurrence["form"]) == (word.language, word.form)
     }
     if not truths:

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from discproj_spark.text.connective import AnnotatedText
 
 MODEL_HELP = "A language's code, perhaps with -encoder; a model's or a run's folder."
-Gold = Annotated[
+GoldPath = Annotated[
     str, Argument(help="Corrected output of `tag`, PDTB pipes, PCC or DISRPT: a file or folder.")
 ]
 
@@ -24,7 +24,7 @@ _MEASURES = {
 
 
 def evaluate(
-    gold: Gold,
+    gold: GoldPath,
     model: Annotated[str, Option(help=MODEL_HELP)],
     split: Annotated[
         str | None, Option(help="train, dev, test or all.  [default: test, if there are splits]")

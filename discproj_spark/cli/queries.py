@@ -25,14 +25,14 @@ _CORRECTED = "Corrected by the verdicts, with the stratified difference estimato
 
 log = logging.getLogger(__name__)
 
-Format = Literal["table", "tsv", "csv", "jsonl"]
+QueryFormat = Literal["table", "tsv", "csv", "jsonl"]
 Heuristic = Literal["grow-diag-final", "intersection", "posterior"]
 Folder = Annotated[str, Argument(metavar="RUN", help="A finished run's folder.")]
 Words = Annotated[
     list[str], Argument(metavar="CONNECTIVE", help="Of either language, such as zwar ... aber.")
 ]
 Lang = Annotated[str | None, Option(help="Its language, if both have the word.  [default: en]")]
-Layout = Annotated[Format | None, Option(help="[default: table on a terminal, otherwise tsv]")]
+Layout = Annotated[QueryFormat | None, Option(help="[default: table on a terminal, otherwise tsv]")]
 By = Annotated[
     list[str] | None,
     Option(
@@ -271,7 +271,7 @@ def _runs(
     return found
 
 
-def _settle(format: Format | None) -> Format:
+def _settle(format: QueryFormat | None) -> QueryFormat:
     """The format to print in. Those that programs read are UTF-8 whatever the locale."""
     format = format or ("table" if sys.stdout.isatty() else "tsv")
     if isinstance(sys.stdout, io.TextIOWrapper):

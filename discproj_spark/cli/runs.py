@@ -7,33 +7,33 @@ from typer import Argument, Exit, Option, echo
 from discproj_spark.engine.application import application
 from discproj_spark.errors import InputError
 
-Text = str | None
+Given = str | None
 
 
 @application()
 def run(
     config: Annotated[
-        Text, Argument(help="A TOML file, or a shipped one such as europarl-de.")
+        Given, Argument(help="A TOML file, or a shipped one such as europarl-de.")
     ] = None,
     source: Annotated[list[str] | None, Option(help="English text, a sentence a line.")] = None,
     target: Annotated[list[str] | None, Option(help="Its translation, line by line.")] = None,
     corpus: Annotated[list[str] | None, Option(help="Both in one file: TSV, TMX, …")] = None,
-    lang: Annotated[Text, Option(help="The target language's code.")] = None,
+    lang: Annotated[Given, Option(help="The target language's code.")] = None,
     lexicon: Annotated[
-        Text, Option(help="A list of its connectives, or a curated lexicon.tsv.")
+        Given, Option(help="A list of its connectives, or a curated lexicon.tsv.")
     ] = None,
-    gold: Annotated[Text, Option(help="Annotated text to score on. Never learnt from.")] = None,
+    gold: Annotated[Given, Option(help="Annotated text to score on. Never learnt from.")] = None,
     max_pairs: Annotated[
         int | None, Option(min=0, help="Read only the first N pairs, for a quick look. 0 is all.")
     ] = None,
-    output: Annotated[Text, Option(help="The run's folder.  [default: out]")] = None,
+    output: Annotated[Given, Option(help="The run's folder.  [default: out]")] = None,
     encoder: Annotated[
         bool, Option("--encoder", help="Also train best-encoder. Needs the extra [encoder].")
     ] = False,
     overwrite: Annotated[
         bool, Option("--overwrite", help="Replace a run of another language.")
     ] = False,
-    stage: Annotated[Text, Option(help="Run only this stage.")] = None,
+    stage: Annotated[Given, Option(help="Run only this stage.")] = None,
     sets: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change any setting.")
     ] = None,

@@ -13,7 +13,7 @@ from discproj_spark.cli.output import new_folder, open_output
 from discproj_spark.cli.tag_options import TagOptions, with_tag_options
 from discproj_spark.errors import InputError
 
-Format = Literal["jsonl", "csv", "parquet", "conllu", "disrpt", "text", "html", "brat"]
+TagFormat = Literal["jsonl", "csv", "parquet", "conllu", "disrpt", "text", "html", "brat"]
 CountFormat = Literal["tsv", "csv", "jsonl", "table"]
 Output = Annotated[Path | None, Option(metavar="PATH", help="[default: standard output]")]
 
@@ -22,7 +22,7 @@ Output = Annotated[Path | None, Option(metavar="PATH", help="[default: standard 
 def tag(
     options: TagOptions,
     format: Annotated[
-        Format | None,
+        TagFormat | None,
         Option(help="[default: by the suffix of --output; text on a terminal; otherwise jsonl]"),
     ] = None,
     output: Output = None,
@@ -30,7 +30,7 @@ def tag(
     """Find the connectives of texts, with their senses and arguments."""
     from discproj_spark.formats.annotated import brat, conllu_writer, page, writers
 
-    name = format or _format(output, Format, "text", "jsonl")
+    name = format or _format(output, TagFormat, "text", "jsonl")
     if name == "parquet" and not output and sys.stdout.isatty():
         raise InputError("Parquet is not for a terminal. Name a file with --output.")
     several = len(options.names) > 1

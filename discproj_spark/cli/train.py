@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from discproj_spark.cli.evaluate import Gold, size_of
+from discproj_spark.cli.evaluate import GoldPath, size_of
 from discproj_spark.errors import InputError
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 
 def train(
-    gold: Gold,
+    gold: GoldPath,
     lang: Annotated[str, Option(help="The language's code.")],
     output: Annotated[Path, Option(help="The new model's folder.")],
     start: Annotated[

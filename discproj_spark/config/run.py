@@ -18,7 +18,7 @@ from discproj_spark.correspondence.settings import MatchSettings
 from discproj_spark.formats.parallel.settings import Corpus, Limits
 from discproj_spark.lexicon.settings import CountSettings, InductionSettings
 from discproj_spark.models.encoder_settings import EncoderSettings
-from discproj_spark.settings import Place, Settings, SparkSettings, StorageSettings
+from discproj_spark.settings import NamesFile, Settings, SparkSettings, StorageSettings
 from discproj_spark.text.languages import language_code, language_tag
 from discproj_spark.text.parser_models import DEFAULT_PARSERS, choose_parser
 from discproj_spark.training.systems import TrainingSettings
@@ -28,9 +28,9 @@ BUNDLED = f"discproj_spark/resources/{SAMPLE}/"
 NONE = "none"
 
 
-Parser = Annotated[
+ParserName = Annotated[
     str | None,
-    Place(fingerprints.of_parser, may_be_name=True),
+    NamesFile(fingerprints.of_parser, may_be_name=True),
     PlainSerializer(lambda name: name or "none"),
 ]
 
@@ -42,27 +42,27 @@ class Config(Settings):
     """The target language: `de`, `deu` or `German`. By default, what the target file is named."""
     lang_tag: str | None = None
     """Its region or script, which picks among a corpus's variants. `--lang pt_br` sets it."""
-    corpus: Annotated[list[Corpus], Place(fingerprints.of_corpora)]
+    corpus: Annotated[list[Corpus], NamesFile(fingerprints.of_corpora)]
     """The parallel corpora. With none, the folder's run continues, or else the sample runs."""
     max_pairs: NonNegativeInt = 0
     """Read only this many pairs from the start of the corpus, for a quick first look. 0 is all."""
-    output: Annotated[str, Place()] = "out"
+    output: Annotated[str, NamesFile()] = "out"
     """The run's folder: a path, or an `s3://`, `s3a://` or `hdfs://` address."""
-    lexicon: Annotated[str | None, Place(fingerprints.of_list)] = None
+    lexicon: Annotated[str | None, NamesFile(fingerprints.of_list)] = None
     """A list of the target language's connectives, or an edited copy of `lexicon.tsv`."""
-    curated: Annotated[str | None, Place(fingerprints.of_list)] = None
+    curated: Annotated[str | None, NamesFile(fingerprints.of_list)] = None
     """An edited copy of `lexicon.tsv`, which is the lexicon. `--lexicon` sets it for such files."""
-    gold: Annotated[str | None, Place(fingerprints.of_gold)] = None
+    gold: Annotated[str | None, NamesFile(fingerprints.of_gold)] = None
     """Annotated target-language text to score on. Nothing is learnt from it."""
     terms: list[str] = []  # noqa: RUF012
     """The terms of use of the list and the gold, which the run repeats with each corpus's own."""
-    english_model: Annotated[str, Place(fingerprints.of_english_model, may_be_name=True)] = "en"
+    english_model: Annotated[str, NamesFile(fingerprints.of_english_model, may_be_name=True)] = "en"
     """The English tagger: the shipped one, or a folder made by `discproj train`."""
-    english_connectives: Annotated[str | None, Place(fingerprints.of_list)] = None
+    english_connectives: Annotated[str | None, NamesFile(fingerprints.of_list)] = None
     """A list of further English connectives, in any format that `lexicon` takes."""
-    source_parser: Parser = DEFAULT_PARSERS["en"]
+    source_parser: ParserName = DEFAULT_PARSERS["en"]
     """The spaCy pipeline for English, by name or folder. The English tagger must suit it."""
-    target_parser: Parser = Field(default="auto", validate_default=True)
+    target_parser: ParserName = Field(default="auto", validate_default=True)
     """The spaCy pipeline for the target language, or `none`. `auto` has one for German only."""
     parse_all: bool = False
     """Parse every pair, as the paper does, and publish the parses. Otherwise only those needed."""

@@ -12,7 +12,7 @@ from discproj_spark.text.languages import closest_variant, language_code, langua
 
 _NO_CORPUS = (".json", ".md", ".pdf", ".html")
 
-Files = dict[str, str | None]
+Paths = dict[str, str | None]
 """A corpus's `source`, `target` and `path`."""
 
 
@@ -21,10 +21,10 @@ def holds_both_sides(path: Path) -> bool:
     return suffix(path) == ".tmx" or table_format(path) is not None
 
 
-def corpora_in(corpus: Corpus, lang: str, unread: list[Path]) -> dict[str, Files]:
+def corpora_in(corpus: Corpus, lang: str, unread: list[Path]) -> dict[str, Paths]:
     """The corpora of a folder, or of a folder for each side, by the name of their first file."""
     root = corpus.files[0]
-    found: dict[str, Files] = {}
+    found: dict[str, Paths] = {}
     sides: dict[str, dict[Path, str]] = defaultdict(dict)  # the languages of each name's files
     names: dict[Path, str] = {}
     folders = [(root, "en"), (Path(corpus.target), lang)] if corpus.target else [(root, "")]

@@ -35,7 +35,7 @@ def write_file(rows: pa.Table, folder: Location, shard: str | None = None) -> Da
     return DataFile(path, size, len(rows), shard)
 
 
-def read_files(files: Sequence[Location], schema: pa.Schema) -> pa.Table:
+def read_parquet(files: Sequence[Location], schema: pa.Schema) -> pa.Table:
     """The files' rows. A column that an earlier release did not write is null."""
     found = [schema.empty_table()]
     for file in files:

@@ -15,10 +15,10 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema
 
-from discproj_spark.engine.data_files import read_files
+from discproj_spark.engine.data_files import read_parquet
 from discproj_spark.engine.session import task_count
 from discproj_spark.engine.store import StoredTable
-from discproj_spark.schemas import PAIR_ID, ROW, Rows, Table
+from discproj_spark.schemas import PAIR_ID, ROW, Rows, TableSpec
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Input:
 
     def collect(self) -> pa.Table:
         """A table of bounded size, read by the driver without Spark."""
-        return read_files(self.stored.files(), self.schema)
+        return read_parquet(self.stored.files(), self.schema)
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class Mapped:
         def task(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
             for number in (number for batch in batches for number in batch["id"].to_pylist()):
                 with collector_paused():
-                    made = work(names[number], *map(read_files, plan[number], schemas))
+                    made = work(names[number], *map(read_parquet, plan[number], schemas))
                 yield from pa.table({key: made[key] for key in schema.names}, schema).to_batches()
 
         numbers = spark.range(len(plan), numPartitions=task_count(spark, len(plan)))
@@ -92,7 +92,7 @@ def map_shards(function: Callable[..., Any], *inputs: Input) -> Mapped:
     return Mapped(function, inputs)
 
 
-def with_pair_ids(rows: Rows, pair_ids: pa.ChunkedArray, table: Table) -> pa.Table:
+def with_pair_ids(rows: Rows, pair_ids: pa.ChunkedArray, table: TableSpec) -> pa.Table:
     """A shard's result as it is stored."""
     if not isinstance(rows, Mapping):
         made = rows if isinstance(rows, pa.Table) else table.conformed(rows)

@@ -22,11 +22,11 @@ from pydantic import BaseModel
 from pyspark.sql import SparkSession
 
 from discproj_spark.engine import delta_log
-from discproj_spark.engine.data_files import DataFile, read_files
+from discproj_spark.engine.data_files import DataFile, read_parquet
 from discproj_spark.engine.session import has_delta
 from discproj_spark.errors import InputError
 from discproj_spark.files.location import Location
-from discproj_spark.schemas import SHARD, Table
+from discproj_spark.schemas import SHARD, TableSpec
 
 FORMAT_VERSION = 1
 
@@ -78,7 +78,7 @@ class State(BaseModel):
 class StoredTable:
     """One version of a table: the latest when it was opened, and then each that it commits."""
 
-    def __init__(self, run: Location, table: Table) -> None:
+    def __init__(self, run: Location, table: TableSpec) -> None:
         self.table = table
         self.location = run / "delta" / table.name
         self.state: State | None = None
@@ -122,7 +122,7 @@ class StoredTable:
 
     def records(self) -> list[dict[str, Any]]:
         """A small table's rows."""
-        return read_files(self.files(), self.table.arrow_schema).to_pylist()
+        return read_parquet(self.files(), self.table.arrow_schema).to_pylist()
 
     def commit(self, files: list[DataFile], state: State, shards: list[str] | None = None) -> None:
         """Put the files in place of all others, or of those of some shards."""

@@ -12,7 +12,7 @@ FEWEST_DOCUMENTS = 20
 """With fewer documents than this, single connectives are resampled in their place."""
 
 
-class Estimate(NamedTuple):
+class Percentage(NamedTuple):
     """A percentage and its 95% interval."""
 
     value: float
@@ -43,16 +43,16 @@ class Difference(NamedTuple):
         return f"{self.value:+.1f} ({self.low:+.1f} to {self.high:+.1f}, p = {self.p:.3f})"
 
 
-def percentage(counts: Sequence[Count], seed: int = 0) -> Estimate:
+def percentage(counts: Sequence[Count], seed: int = 0) -> Percentage:
     """The ratio of the sums, or 0 where nothing was counted."""
     table = np.array(sorted(counts), dtype=float).reshape(-1, 3)
     if not table[:, 2].any():
-        return Estimate(0.0, 0.0, 0.0)
+        return Percentage(0.0, 0.0, 0.0)
     sums = _resampled_sums(table, seed)
     sums = sums[sums[:, 1] > 0]
     low, high = np.percentile(100 * sums[:, 0] / sums[:, 1], [2.5, 97.5]).tolist()
     numerator, denominator = table[:, 1:].sum(axis=0).tolist()
-    return Estimate(100 * numerator / denominator, low, high)
+    return Percentage(100 * numerator / denominator, low, high)
 
 
 def paired_difference(first: Sequence[Count], second: Sequence[Count], seed: int = 0) -> Difference:

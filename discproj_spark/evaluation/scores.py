@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from discproj_spark.evaluation.bootstrap import (
     Count,
     Difference,
-    Estimate,
+    Percentage,
     paired_difference,
     percentage,
 )
@@ -30,9 +30,9 @@ _WORD = re.compile(r"\w+")
 class Detection(NamedTuple):
     """How well connectives were found, and the counts behind it."""
 
-    precision: Estimate
-    recall: Estimate
-    f1: Estimate
+    precision: Percentage
+    recall: Percentage
+    f1: Percentage
     correct: int
     tagged: int
     gold: int
@@ -60,15 +60,15 @@ class Evaluation:
     """A connective counts if all its parts match, character for character."""
     disrpt: Detection
     """The measure of the DISRPT shared tasks: each unbroken part is a span of its own."""
-    senses: dict[int, Estimate]
+    senses: dict[int, Percentage]
     """Accuracy at each level, on the connectives found."""
-    gold_senses: dict[int, Estimate]
+    gold_senses: dict[int, Percentage]
     """Accuracy at each level, when the tagger is given the gold connectives."""
-    arg1: Estimate | None
-    arg2: Estimate | None
+    arg1: Percentage | None
+    arg2: Percentage | None
     errors: list[Error]
 
-    def measures(self) -> dict[str, Estimate]:
+    def measures(self) -> dict[str, Percentage]:
         """Every figure under a name fit for a column."""
         found: dict[str, Any] = {}
         for prefix, detection in (("", self.exact), ("disrpt_", self.disrpt)):
@@ -198,14 +198,14 @@ def _detection(outcomes: Sequence[_Outcome], seed: int) -> Detection:
     )
 
 
-def _sense_accuracies(outcomes: Sequence[_Outcome], seed: int) -> dict[int, Estimate]:
+def _sense_accuracies(outcomes: Sequence[_Outcome], seed: int) -> dict[int, Percentage]:
     judged = [each for each in outcomes if each.sense().denominator]
     if not any(each.tagged and each.tagged.senses for each in judged):
         return {}
     return {level: percentage([each.sense(level) for each in judged], seed) for level in (1, 2, 3)}
 
 
-def _argument_overlap(outcomes: Sequence[_Outcome], name: str, seed: int) -> Estimate | None:
+def _argument_overlap(outcomes: Sequence[_Outcome], name: str, seed: int) -> Percentage | None:
     counts = [
         Count(document, word_overlap(text.text, getattr(tagged, name), getattr(gold, name)), 1)
         for document, text, _, gold, tagged in outcomes

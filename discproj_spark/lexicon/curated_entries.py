@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from discproj_spark.formats.lexicons.cells import contents, shown_examples
 from discproj_spark.lexicon.entries import Evidence
-from discproj_spark.text.entry import Entry, Status
+from discproj_spark.text.entry import Entry, Ruling
 
 
 def curated_entry(row: Entry, induced: Entry | None, evidence: Evidence) -> Entry:
@@ -29,7 +29,7 @@ def curated_entry(row: Entry, induced: Entry | None, evidence: Evidence) -> Entr
     counterparts = row.counterparts if stands["counterparts"] else estimate.counterparts
     is_best = own["example"] == contents(replace(row, examples=estimate.examples[:1]))["example"]
     spellings = row.spellings or estimate.spellings
-    status = Status.KEPT if row.status else None
+    status = Ruling.KEPT if row.status else None
     return replace(
         estimate,
         connective=row.connective,
@@ -40,7 +40,7 @@ def curated_entry(row: Entry, induced: Entry | None, evidence: Evidence) -> Entr
         counterparts={word: estimate.counterparts.get(word) for word in counterparts},
         examples=row.examples if stands["example"] and not is_best else estimate.examples,
         id=row.id,
-        status=status if induced else Status.ADDED,
+        status=status if induced else Ruling.ADDED,
         edited=row.edited,
         notes=row.notes,
     )

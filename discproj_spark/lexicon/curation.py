@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from discproj_spark.formats.lexicons.lists import ConnectiveList, pooled, some
-from discproj_spark.text.entry import Entry, Status, entry_id
+from discproj_spark.text.entry import Entry, Ruling, entry_id
 from discproj_spark.text.phrase import as_form, parts
 
 _NAMED = 30
@@ -39,7 +39,7 @@ class Curation:
         yield from (f"ignored {what}" for what in self.ignored)
 
 
-def compare(
+def curation_of(
     table: ConnectiveList, induced: Sequence[Entry], rejected_before: Iterable[Entry] = ()
 ) -> Curation:
     """Pair each row with the induced entry that has its headword, its id or one of its spellings.
@@ -60,7 +60,7 @@ def compare(
             in_lexicon.update(row.forms)
         kept.append((row, origin))
 
-    rejected = {row.form: row for row in table.rows if row.status == Status.REJECTED}
+    rejected = {row.form: row for row in table.rows if row.status == Ruling.REJECTED}
     for form in sorted(rejected.keys() & in_lexicon):
         ignored.append(f"the rejection of {rejected.pop(form).connective}, which another row keeps")
     mentioned = in_lexicon | {row.form for row in table.rows}

@@ -11,14 +11,14 @@ from discproj_spark.lexicon.counts import Counts, cosine
 from discproj_spark.lexicon.forms import halves, stretches, words
 from discproj_spark.text.phrase import GAP
 
-Features = dict[str, float]
+Ratios = dict[str, float]
 
 _PLENTY = 100  # More translations tell nothing more, so no corpus is too large for the scorer.
 
 
 def features(
     pool: Sequence[Counts], merged: Mapping[str, Counts], counted: Mapping[str, Counts], pairs: int
-) -> list[Features]:
+) -> list[Ratios]:
     """A row for each candidate of the pool, in a corpus of so many pairs.
 
     `merged` has all candidates with each spelling under its head, and `counted` has them apart.
@@ -49,7 +49,7 @@ def inner(one: Counts, merged: Mapping[str, Counts]) -> list[Counts]:
     return [part for part in found if 2 * part.within.get(one.form, 0) > one.translations]
 
 
-def _links(one: Counts, pairs: int) -> Features:
+def _links(one: Counts, pairs: int) -> Ratios:
     return {
         "translations": log(min(one.translations, _PLENTY)),
         "per_pair": log(one.translations / pairs),
@@ -65,7 +65,7 @@ def _links(one: Counts, pairs: int) -> Features:
     }
 
 
-def _place(one: Counts) -> Features:
+def _place(one: Counts) -> Ratios:
     """A whole phrase has marks or varied words around it, and a fragment the same ones."""
     found = {
         "opening": _rate(one.opening, one.occurrences),
@@ -79,7 +79,7 @@ def _place(one: Counts) -> Features:
     return found
 
 
-def _english(one: Counts, best: Mapping[str, int], pairs: int) -> Features:
+def _english(one: Counts, best: Mapping[str, int], pairs: int) -> Ratios:
     times, counterparts = one.translations, one.counterparts.items()
     return {
         "one_meaning": one.counterparts[one.meaning] / (times + 1),
@@ -89,7 +89,7 @@ def _english(one: Counts, best: Mapping[str, int], pairs: int) -> Features:
     }
 
 
-def _words(one: Counts, counted: Mapping[str, Counts], pairs: int) -> Features:
+def _words(one: Counts, counted: Mapping[str, Counts], pairs: int) -> Ratios:
     own = [counted.get(word, one) for word in words(one.form)] or [one]
     totals = [max(word.occurrences, 1) for word in own]
     return {
@@ -104,7 +104,7 @@ def _words(one: Counts, counted: Mapping[str, Counts], pairs: int) -> Features:
     }
 
 
-def _longer(one: Counts) -> Features:
+def _longer(one: Counts) -> Ratios:
     """The most of its translations in one longer candidate, by where that adds its words."""
     found = dict.fromkeys(["within_left", "within_right", "within_closed"], 0.0)
     for form, times in one.within.items():
@@ -118,7 +118,7 @@ def _longer(one: Counts) -> Features:
     return found
 
 
-def _shorter(one: Counts, merged: Mapping[str, Counts]) -> Features:
+def _shorter(one: Counts, merged: Mapping[str, Counts]) -> Ratios:
     """What it adds to its longest beginning, its longest ending and its main part."""
     shorter = inner(one, merged)
     parts = {
@@ -126,7 +126,7 @@ def _shorter(one: Counts, merged: Mapping[str, Counts]) -> Features:
         "ending": [part for part in shorter if one.form.endswith(part.form)],
         "part": sorted(shorter, key=lambda p: (p.within.get(one.form, 0), p.translations)),
     }
-    found: Features = {}
+    found: Ratios = {}
     for name in filter(parts.get, parts):
         part = parts[name][-1]
         inside = part.within.get(one.form, 0)
@@ -143,7 +143,7 @@ def _shorter(one: Counts, merged: Mapping[str, Counts]) -> Features:
     return found
 
 
-def _halves(one: Counts, merged: Mapping[str, Counts]) -> Features:
+def _halves(one: Counts, merged: Mapping[str, Counts]) -> Ratios:
     """Whether it can be cut into words that are often a connective's whole projection."""
 
     def alone(form: str) -> float:
@@ -155,9 +155,9 @@ def _halves(one: Counts, merged: Mapping[str, Counts]) -> Features:
     return {"left_half": max(lefts), "right_half": max(rights), "both_halves": max(map(min, cuts))}
 
 
-def _peers(pool: Sequence[Counts]) -> list[Features]:
+def _peers(pool: Sequence[Counts]) -> list[Ratios]:
     """How readily other phrases that begin or end in the same word are translations: "que"."""
-    found: list[Features] = [{} for _ in pool]
+    found: list[Ratios] = [{} for _ in pool]
     for name, edge in ("first_word", 0), ("last_word", -1):
         families: dict[str, dict[int, float]] = defaultdict(dict)
         for number, one in enumerate(pool):

@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from discproj_spark.errors import InputError
-from discproj_spark.lexicon.features import Features
+from discproj_spark.lexicon.features import Ratios
 from discproj_spark.resources import resource
 from discproj_spark.text.ragged import Floats, Ints
 
@@ -67,7 +67,7 @@ def read_scorer(path: str | None = None) -> Scorer:
         raise InputError(f"induction.scorer: {path} holds no scorer ({error}).") from None
 
 
-def probabilities(trees: Sequence[Tree], rows: Sequence[Features]) -> Floats:
+def probabilities(trees: Sequence[Tree], rows: Sequence[Ratios]) -> Floats:
     """One for each row, from the sum of the trees' log odds. A feature that a row lacks is 0."""
     odds = np.zeros(len(rows))
 

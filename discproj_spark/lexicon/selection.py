@@ -8,7 +8,7 @@ from functools import cached_property
 from discproj_spark.lexicon import spellings
 from discproj_spark.lexicon.counts import Counts
 from discproj_spark.lexicon.entries import Evidence
-from discproj_spark.lexicon.features import Features, features, inner
+from discproj_spark.lexicon.features import Ratios, features, inner
 from discproj_spark.lexicon.paper import paper_rules
 from discproj_spark.lexicon.scorer import Tree, probabilities
 from discproj_spark.lexicon.settings import InductionSettings
@@ -57,7 +57,7 @@ class Pool:
         self.scored = [one for one in attested if one.proposed and one.form in whole]
 
     @cached_property
-    def features(self) -> list[Features]:
+    def features(self) -> list[Ratios]:
         """A row for each of `scored`."""
         return features(self.scored, self.merged, self.counted, self.pairs)
 

@@ -115,13 +115,13 @@ def _new_rule(entry: Entry, counts: Counts | None = None, weight: int = 1) -> Fo
     yes, no = weight * share, weight * (1 - share)
     if counts:
         yes, no = yes + counts.to_signal, no + counts.linked - counts.to_signal
-    category, bias = entry.main_class, round(math.log(yes / no), 3)
-    return FormRule(entry.connective, kind=category or "", category=category, bias=bias)
+    category, bias = entry.category, round(math.log(yes / no), 3)
+    return FormRule(entry.connective, family=category or "", category=category, bias=bias)
 
 
 def _edited(rule: FormRule, entry: Entry) -> FormRule:
     """`ambiguous` binds only where a curator set it: a run's own estimate is no fact."""
-    rule = rule._replace(headword=entry.connective, category=entry.main_class or rule.category)
+    rule = rule._replace(headword=entry.connective, category=entry.category or rule.category)
     if "ambiguous" not in entry.edited:
         return rule
     return rule._replace(probability=None if entry.ambiguous else 1.0, marker=False)
@@ -133,11 +133,11 @@ def _restricted(rule: FormRule, entry: Entry, labels: Sequence[str]) -> FormRule
         return rule
     prior = {s: n for s, n in rule.senses if any(_one_is_within(s, each) for each in allowed)}
     # Any other sense of an untouched entry is the transformer's, and gets no more than a foothold.
-    weight = 1 if "senses" in entry.edited or not prior else 1e-6
+    scale = 1 if "senses" in entry.edited or not prior else 1e-6
     for sense in allowed:
         fitting = [label for label in labels if _one_is_within(label, sense)]
         if prior.keys().isdisjoint(fitting):
-            prior |= dict.fromkeys(fitting, weight * (entry.senses[sense] or 1 / len(allowed)))
+            prior |= dict.fromkeys(fitting, scale * (entry.senses[sense] or 1 / len(allowed)))
     if not (prior and labels) or (rule.sense and "senses" not in entry.edited):
         return rule._replace(sense=nearest_sense(rule.sense or allowed[0], allowed))
     return rule._replace(sense=None, senses=tuple(sorted(prior.items())), allowed=allowed)

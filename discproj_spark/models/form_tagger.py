@@ -50,9 +50,9 @@ class Candidates:
         """Each one's form."""
         return np.array(list(self.rules), object)[self.form_ids]
 
-    def each(self, function: Callable[[FormRule], object], kind: type = float) -> np.ndarray:
+    def each(self, function: Callable[[FormRule], object], dtype: type = float) -> np.ndarray:
         """A function of each candidate's rule, called once for each form."""
-        return np.array(list(map(function, self.rules.values())), kind)[self.form_ids]
+        return np.array(list(map(function, self.rules.values())), dtype)[self.form_ids]
 
     def means(self, values: Floats | Bools) -> Floats:
         """For each of `rules`, the mean value of its candidates: 0 if it has none."""
@@ -192,9 +192,9 @@ class FormTagger(Model):
 
     def description(self) -> dict[str, Any]:
         """The shared fields as JSON data, for `to_files`. A rule's defaults are left out."""
-        defaults = FormRule._field_defaults.items()
+        defaults, stored = FormRule._field_defaults.items(), {"family": "kind"}
         forms = {
-            form: dict(item for item in rule._asdict().items() if item not in defaults)
+            form: {stored.get(n, n): v for n, v in rule._asdict().items() if (n, v) not in defaults}
             for form, rule in self.forms.items()
         }
         shared = {each.name: getattr(self, each.name) for each in fields(FormTagger)}

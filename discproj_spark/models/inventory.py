@@ -41,12 +41,12 @@ def _rule(row: EnglishPhrase) -> FormRule:
     rule = FormRule(row.phrase, sense=row.sense, category=category)
     if row.use == "always":
         return rule._replace(probability=_ALWAYS)
-    return rule._replace(kind=f"{row.use} {category or 'pair'}")
+    return rule._replace(family=f"{row.use} {category or 'pair'}")
 
 
 def _merged(form: str, listed: FormRule, known: Mapping[str, FormRule]) -> FormRule:
-    """The listed rule, with the priors that the model has learnt for the form or for its kind."""
+    """The listed rule, with the priors that the model has learnt for the form or for its family."""
     if own := known.get(form):
         return listed._replace(bias=own.bias, senses=own.senses)
-    peers = [rule.bias for rule in known.values() if listed.kind and rule.kind == listed.kind]
+    peers = [each.bias for each in known.values() if listed.family and each.family == listed.family]
     return listed._replace(bias=round(fmean(peers), 3)) if peers else listed

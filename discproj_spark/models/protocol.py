@@ -3,7 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
+
+from pydantic import Field
 
 from discproj_spark.errors import InputError
 from discproj_spark.text.batch import Batch
@@ -19,8 +21,9 @@ class FormRule(NamedTuple):
     """What a tagger knows of a form, apart from its weights."""
 
     headword: str
-    kind: str = ""
-    """Forms of one kind share weights, so that rare ones learn from common ones."""
+    family: Annotated[str, Field(validation_alias="kind")] = ""
+    """Forms of one family share weights, so that rare ones learn from common ones.
+    Stored models call it `kind`."""
     probability: float | None = None
     """If set, every occurrence gets it, and the classifier is not asked."""
     sense: str | None = None

@@ -71,5 +71,5 @@ def one_by_one(candidates: Candidates) -> list[Candidate]:
     batch = candidates.batch
     documents = map(batch.documents.__getitem__, batch.rows(candidates.tokens).tolist())
     tokens = batch.within_text(candidates.tokens).tuples()
-    kinds = candidates.each(lambda rule: rule.kind, object)
-    return list(map(Candidate, documents, tokens, candidates.forms, kinds))
+    families = candidates.each(lambda rule: rule.family, object)
+    return list(map(Candidate, documents, tokens, candidates.forms, families))

@@ -8,7 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from discproj_spark.engine.data_files import read_files
+from discproj_spark.engine.data_files import read_parquet
 from discproj_spark.engine.store import StoredTable
 from discproj_spark.errors import InputError
 from discproj_spark.files.location import Location
@@ -65,4 +65,4 @@ def _write(table: StoredTable, draft: Path) -> None:
     files = table.files()
     with pq.ParquetWriter(draft, schema, compression="zstd") as writer:
         for first in range(0, len(files), _GROUP):
-            writer.write_table(read_files(files[first : first + _GROUP], schema))
+            writer.write_table(read_parquet(files[first : first + _GROUP], schema))

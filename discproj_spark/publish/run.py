@@ -19,7 +19,7 @@ from discproj_spark.publish.lexicon_files import keep_curated, lexicon_files
 from discproj_spark.publish.parquet import publish_tables, published_version, withdraw_tables
 from discproj_spark.publish.record import NAMES, PublishedFiles
 from discproj_spark.report.page import render_report
-from discproj_spark.schemas import Table, tables
+from discproj_spark.schemas import TableSpec, tables
 
 PUBLISH = "publish"
 _PACKAGES = ["discproj-spark", "delta-spark", "deltalake", "spacy", "scikit-learn"]
@@ -64,7 +64,7 @@ def publish(runner: Runner) -> bool:
     return True
 
 
-def _is_published(table: Table, config: Config) -> bool:
+def _is_published(table: TableSpec, config: Config) -> bool:
     return getattr(config, table.published_with) if table.published_with else table.published
 
 

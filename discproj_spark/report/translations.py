@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from discproj_spark.analysis.groups import tally
+from discproj_spark.analysis.groups import grouped
 from discproj_spark.analysis.occurrences import occurrences
-from discproj_spark.analysis.run import Row, Run
+from discproj_spark.analysis.run import ResultRow, Run
 from discproj_spark.correspondence.status import ALONE, UNRESOLVED
 from discproj_spark.text.entry import largest_first
 
@@ -62,10 +62,10 @@ def outcomes(run: Run) -> dict[str, dict[str, int]]:
     return {side: largest_first(counts) for side, counts in run.sql(query).fetchall()}
 
 
-def alone(run: Run, side: str) -> list[Row]:
+def alone(run: Run, side: str) -> list[ResultRow]:
     """How often a side's commonest connectives have no counterpart, as `shifts` estimates it."""
-    rows: list[Row] = []
-    for (_, word), group in tally(run, ["connective"], "claim", f"side = '{side}'").items():
+    rows: list[ResultRow] = []
+    for (_, word), group in grouped(run, ["connective"], "claim", f"side = '{side}'").items():
         found = group.share(ALONE, unresolved=UNRESOLVED)
         shares = {"share": 100 * found.value, "up_to": 100 * found.most.value}
         rows.append({"connective": word, "estimate": found} | shares)

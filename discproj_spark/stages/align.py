@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from discproj_spark.alignment.aligner import Aligner
-from discproj_spark.alignment.bitext import WORDS, Bitext, sentence_starts
+from discproj_spark.alignment.bitext import WORDS, Bitext, word_offsets
 from discproj_spark.alignment.symmetrise import grow_diag_final
 from discproj_spark.alignment.training import train_aligner
 from discproj_spark.engine.shards import Input, Mapped, map_shards
@@ -46,7 +46,7 @@ def align(job: Job, tokens: Input, aligner: Input) -> Mapped:
 
 def given_alignments(shard: pa.Table) -> pa.Table:
     """Another aligner's links, which count as certain. A pair has one set, or one a direction."""
-    bitext = Bitext((), sentence_starts(shard))
+    bitext = Bitext((), word_offsets(shard))
     sets, bounds = flat(shard["given_links"])
     forward, backward = np.zeros((2, bitext.blocks[-1]), bool)
     for direction, chosen in [(forward, bounds[:-1]), (backward, bounds[1:] - 1)]:

@@ -65,11 +65,11 @@ def counted(
         return pa.concat_tables(map(_rows, tallies))
 
     by_shard = map_shards(count_shard, *linked)
-    tallies = merged(by_shard.frame(job.spark, _TALLIES)).toArrow().sort_by("key")
+    tallies = summed(by_shard.frame(job.spark, _TALLIES)).toArrow().sort_by("key")
     return by_form(tallies, matcher.forms)
 
 
-def merged(tallies: DataFrame) -> DataFrame:
+def summed(tallies: DataFrame) -> DataFrame:
     """The sum of each count over the shards, and the least rank of each example."""
     # A rank is a hash, and a sum of those would overflow even if it were not used.
     total = F.sum(F.when(F.col("field") != FIELDS.index("examples"), F.col("value")))
@@ -104,12 +104,12 @@ def propose(
     sure = cores(pairs, english.tokens.take(is_signal(english) & ~english.accepted))
     paper = without_additions(pairs)
     tagged = paper.candidates.tokens.take(paper.candidates.accepted)
-    kinds = [
+    ways = [
         [strings.forms(pairs.target, project(tagged, paper.grow_diag_final)).column()],
         [*projections["core"].chunks, strings.forms(pairs.target, sure).column()],
         [*pc.list_flatten(projections["extensions"]).chunks, extension_column(pairs, sure).values],
     ]
-    columns = [pa.chunked_array(kind, pa.string()).drop_null() for kind in kinds]
+    columns = [pa.chunked_array(way, pa.string()).drop_null() for way in ways]
     every = pa.chunked_array([chunk for each in columns for chunk in each.chunks], pa.string())
     encoded, bounds = every.combine_chunks().dictionary_encode(), offsets_of([*map(len, columns)])
     ids = np.split(encoded.indices.to_numpy(), bounds[1:-1])

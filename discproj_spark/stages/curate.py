@@ -13,14 +13,14 @@ from discproj_spark.engine.stage import Job, stage
 from discproj_spark.formats.lexicons.lists import read_list
 from discproj_spark.lexicon.ambiguity import as_tagged
 from discproj_spark.lexicon.curated_entries import curated_entry
-from discproj_spark.lexicon.curation import compare
+from discproj_spark.lexicon.curation import curation_of
 from discproj_spark.models.curated import curated
 from discproj_spark.models.form_tagger import FormTagger
 from discproj_spark.models.storage import CARD
 from discproj_spark.schemas import Record, Rows
 from discproj_spark.stages.induce import gather_evidence
 from discproj_spark.stages.stored_models import model_rows, models_in
-from discproj_spark.text.entry import Entry, Status
+from discproj_spark.text.entry import Entry, Ruling
 from discproj_spark.training.systems import SYSTEMS
 
 _CURATED_CARD = "\n\nA curated lexicon was laid over it after training. Its terms apply too."
@@ -48,8 +48,8 @@ def curate(
         return models, [replace(each, ambiguous=None).to_row() for each in induced], []
 
     earlier = map(Entry.from_row, job.earlier["suggestions"].records())
-    rejected_before = [each for each in earlier if each.status == Status.REJECTED]
-    curation = compare(read_list(job.config.curated), induced, rejected_before)
+    rejected_before = [each for each in earlier if each.status == Ruling.REJECTED]
+    curation = curation_of(read_list(job.config.curated), induced, rejected_before)
     log.info("The curated table is the lexicon: %d entries", len(curation.kept))
     for line in curation.summary():
         log.info("  %s", line)
@@ -60,10 +60,10 @@ def curate(
     lexicon = [curated_entry(row, origin, evidence) for row, origin in curation.kept]
     by_form = {each.form: each for each in induced}
     rejected = [
-        replace(curated_entry(row, by_form.get(row.form), evidence), status=Status.REJECTED)
+        replace(curated_entry(row, by_form.get(row.form), evidence), status=Ruling.REJECTED)
         for row in curation.rejected
     ]
-    left_out = [replace(each, status=Status.SUGGESTED) for each in curation.missing] + rejected
+    left_out = [replace(each, status=Ruling.SUGGESTED) for each in curation.missing] + rejected
     judged = {form for each in (*induced, *lexicon, *left_out) for form in each.forms}
     # Of a word that English never renders with a connective, the links say nothing.
     counts = {row.form: own for row in rows if (own := evidence.counts_of(row.forms)).translations}

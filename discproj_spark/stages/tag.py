@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from discproj_spark.config import Config
 from discproj_spark.engine.encoder_weights import with_weights
@@ -71,10 +72,12 @@ def tag_target(
     job: Job, tokens: Input, target_parses: Input, trained: Input, models: Input
 ) -> Mapped | Rows:
     """Every potential target connective, with the verdict of the run's recommended model."""
-    before, after = (models_in(each.collect().to_pylist()) for each in (trained, models))
-    if not job.config.tag_target or not (name := next(filter(after.get, RECOMMENDED), None)):
+    stored = [each.collect() for each in (models, trained)]
+    names = [name for name in RECOMMENDED if name in stored[0]["system"].to_pylist()]
+    if not (job.config.tag_target and names):
         return []
-    model, original = after[name], before[name]
+    own = (each.filter(pc.field("system") == names[0]).to_pylist() for each in stored)
+    model, original = (models_in(rows)[names[0]] for rows in own)
     if isinstance(model, JoinedTagger) and isinstance(original, JoinedTagger):
         uncurated = original if original.forms != model.forms else None
         # The large size is too slow for a corpus.

@@ -85,9 +85,9 @@ class Batch:
         parses = self.parses or repeat(None)
         return list(map(Document, self.texts, *columns, parses, repeat(self.lang)))
 
-    def each_token(self, function: Callable[[str], object], kind: type = bool) -> NDArray:
+    def each_token(self, function: Callable[[str], object], dtype: type = bool) -> NDArray:
         """A function of each token's word, called once for each distinct word."""
-        return np.fromiter(map(function, self.vocabulary), kind)[self.words.values]
+        return np.fromiter(map(function, self.vocabulary), dtype)[self.words.values]
 
     def rows(self, phrases: Ragged) -> Ints:
         """The number of the text in which each phrase stands."""

@@ -22,7 +22,7 @@ CLASSES = {
 ITEM_SEPARATOR = " | "
 
 
-class Status(StrEnum):
+class Ruling(StrEnum):
     """What a curator decided about an entry. One that nobody has judged has no status."""
 
     KEPT = "kept"
@@ -65,7 +65,7 @@ class Entry:
     in_list: bool | None = None
 
     id: str | None = None
-    status: Status | None = None
+    status: Ruling | None = None
     edited: tuple[str, ...] = ()
     """The columns that a curator set."""
     notes: Mapping[str, str] = field(default_factory=dict)
@@ -82,14 +82,14 @@ class Entry:
         return tuple(dict.fromkeys(filter(None, map(as_form, (self.connective, *self.spellings)))))
 
     @property
-    def main_class(self) -> str | None:
+    def category(self) -> str | None:
         """The class that places its arguments."""
         return self.syntax[0] if self.syntax else None
 
     @property
     def is_kept(self) -> bool:
         """Whether it belongs to the lexicon."""
-        return self.status not in (Status.SUGGESTED, Status.REJECTED)
+        return self.status not in (Ruling.SUGGESTED, Ruling.REJECTED)
 
     @classmethod
     def from_row(cls, row: Mapping[str, Any]) -> "Entry":

@@ -86,7 +86,7 @@ def gold_targets(
 
 
 def gold_forms(gold: Sequence[GoldDocument]) -> dict[str, FormRule]:
-    """The forms worth asking about, each in a kind such as "usual adverbial"."""
+    """The forms worth asking about, each in a family such as "usual adverbial"."""
     classes: dict[str, list[str]] = defaultdict(list)
     for document, connectives in gold:
         for tokens in connectives:
@@ -99,10 +99,10 @@ def gold_forms(gold: Sequence[GoldDocument]) -> dict[str, FormRule]:
     for form, marked in sorted(classes.items()):
         if seen[form] and (rate := len(marked) / seen[form]) >= _LOWEST_RATE:
             commonest = mode(marked)
-            kind = f"{'usual' if rate >= 0.5 else 'occasional'} {commonest}"
+            family = f"{'usual' if rate >= 0.5 else 'occasional'} {commonest}"
             category = commonest if commonest not in ("pair", "word") else None
-            may_grade = kind == "usual adverbial"
-            forms[form] = FormRule(form, kind, may_grade=may_grade, category=category)
+            may_grade = family == "usual adverbial"
+            forms[form] = FormRule(form, family, may_grade=may_grade, category=category)
     if not forms:
         raise InputError("The gold marks no explicit connective to learn from. Name other gold.")
     return forms

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from discproj_spark.models.transformer.labels import Label, targets_of
+from discproj_spark.models.transformer.labels import TaggedSpan, targets_of
 from discproj_spark.models.transformer.windows import Windows, windows_of
 from discproj_spark.text.ragged import Bools, Floats, Ints, Ragged, offsets_of
 from discproj_spark.training.transformer.fine_tuning import LabelledWindows
@@ -77,7 +77,7 @@ class Sentences:
         """The records' own labels: tokens × columns. Zeros where a record says nothing."""
         found = []
         for record in self.records:
-            labels = [Label(*each) for each in record.get("labels", ())]
+            labels = [TaggedSpan(*each) for each in record.get("labels", ())]
             targets = targets_of(labels, len(record["words"])).astype(np.float16)
             is_covered = np.isin(np.arange(len(targets)), record.get("cover", range(len(targets))))
             found.append(targets * is_covered[:, None] * ("labels" in record))

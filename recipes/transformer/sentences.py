@@ -15,7 +15,7 @@ import numpy as np
 from discproj_spark.files.streams import plain_name, read_lines
 from discproj_spark.formats.annotated.gold import read_gold
 from discproj_spark.models.linear.candidate import Candidate
-from discproj_spark.models.transformer.labels import LEAF_SENSES, Label
+from discproj_spark.models.transformer.labels import LEAF_SENSES, TaggedSpan
 from discproj_spark.models.transformer.subwords import subwords_of
 from discproj_spark.models.transformer.tagger import JoinedTagger
 from discproj_spark.models.transformer.transformer import LANGUAGES
@@ -80,7 +80,7 @@ def _gold(gum: Path) -> Iterator[Record]:
         unparsed = block._replace(document=document.excerpt(range(len(document))))
         for sentence, connectives in gold_sentences([unparsed]):
             labels = [
-                Label(
+                TaggedSpan(
                     own, 1, classes[sentence.starts[own[0]]], {s: 1 / len(senses) for s in senses}
                 )
                 for own, senses in connectives.items()
@@ -101,7 +101,7 @@ def written_english() -> Iterator[tuple[Document, Tokens, str | None]]:
 
 def _written() -> Iterator[Record]:
     for document, tokens, sense in written_english():
-        labels = [Label(tokens, 1, None, {sense: 1})] if sense else []
+        labels = [TaggedSpan(tokens, 1, None, {sense: 1})] if sense else []
         record = {"source": "gold", "lang": "en", "words": document.words}
         yield record | {"labels": labels, "cover": tokens}
 
@@ -148,7 +148,8 @@ def _everyday(lines: int) -> Iterator[Record]:
         documents = Analyser(tokeniser_name(lang))([_MARK.sub(r"\1", text) for text in texts])
         for text, document in zip(texts, documents, strict=True):
             labels = [
-                Label(document.tokens(spans), 1, None, {sense: 1}) for sense, spans in marked(text)
+                TaggedSpan(document.tokens(spans), 1, None, {sense: 1})
+                for sense, spans in marked(text)
             ]
             yield {"source": "everyday", "lang": lang, "words": document.words, "labels": labels}
 
@@ -189,7 +190,7 @@ def _parallel(source: str, lang: str, pairs: Sequence[tuple[str, str]]) -> Itera
             )
 
 
-def _network_labels(model: object, batch: Batch) -> list[list[Label]]:
+def _network_labels(model: object, batch: Batch) -> list[list[TaggedSpan]]:
     if not (isinstance(model, JoinedTagger) and (tagger := model.network_alone)):
         return []
     candidates = tagger.candidates(batch)
@@ -197,7 +198,7 @@ def _network_labels(model: object, batch: Batch) -> list[list[Label]]:
     shares = tagger.sense_shares(candidates, scores.senses(np.arange(len(candidates)))).round(2)
     senses = dict(zip(candidates.tokens.tuples(), shares.tolist(), strict=True))
     verdicts = tagger.verdicts(candidates, scores)
-    found: list[list[Label]] = [[] for _ in range(len(batch))]
+    found: list[list[TaggedSpan]] = [[] for _ in range(len(batch))]
     for tokens, row, own, probability in zip(
         verdicts.tokens.tuples(),
         batch.rows(verdicts.tokens),
@@ -206,5 +207,5 @@ def _network_labels(model: object, batch: Batch) -> list[list[Label]]:
         strict=True,
     ):
         named = {s: n for s, n in zip(tagger.sense_labels, senses[tokens], strict=True) if n}
-        found[row].append(Label(own, probability, None, named))
+        found[row].append(TaggedSpan(own, probability, None, named))
     return found

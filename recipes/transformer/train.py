@@ -30,7 +30,7 @@ from discproj_spark.models.transformer.windows import Windows
 from discproj_spark.text.ragged import Floats
 from discproj_spark.training.transformer.fine_tuning import (
     LabelledWindows,
-    Schedule,
+    Tuning,
     fine_tune,
     half_precision,
 )
@@ -43,7 +43,7 @@ COLUMNS = SENSE_COLUMNS.start + len(LEAF_SENSES)
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _WIDTH = 128
 _LABELLED = ("gold", "everyday")
-_FINISH = Schedule(1, 1e-4, 1_000)
+_FINISH = Tuning(1, 1e-4, 1_000)
 """The student's last epoch has only labelled sentences, which undo some of its teacher's errors."""
 _EPOCH = {"europarl": 6_000}
 """The most that an epoch takes of one language, so that Europarl does not swamp the others."""
@@ -56,29 +56,29 @@ class Recipe(NamedTuple):
 
     lines: int
     """The most that are read of each file."""
-    teacher: Schedule
+    teacher: Tuning
     projected: dict[str, int]
-    large: Schedule
+    large: Tuning
     distilled: dict[str, int]
     """Those that the large model labels. A source that is not named is taken whole."""
-    small: Schedule
+    small: Tuning
     weights: Weights = Weights()
 
 
 _LEAST = Recipe(
     lines=40_000,
-    teacher=Schedule(3, 1e-3, 700),
+    teacher=Tuning(3, 1e-3, 700),
     projected={"europarl": 600, "ntrex": 150},
-    large=Schedule(1, 5e-4, 700),
+    large=Tuning(1, 5e-4, 700),
     distilled={"europarl": 2_000, "ntrex": 900},
-    small=Schedule(3, 4e-4, 1_500),
+    small=Tuning(3, 4e-4, 1_500),
 )
 RECIPES = {
     "least": _LEAST,
     "full": _LEAST._replace(
-        large=Schedule(2, 5e-4, 700), distilled={}, small=Schedule(12, 5e-4, 12_000)
+        large=Tuning(2, 5e-4, 700), distilled={}, small=Tuning(12, 5e-4, 12_000)
     ),
-    "test": _LEAST._replace(lines=2, teacher=Schedule(1, 1e-3, 700), small=Schedule(2, 4e-4, 700)),
+    "test": _LEAST._replace(lines=2, teacher=Tuning(1, 1e-3, 700), small=Tuning(2, 4e-4, 700)),
 }
 
 
@@ -205,7 +205,7 @@ class Training:
         step: str,
         start: Path | None,
         epoch: Callable[[np.random.Generator], LabelledWindows],
-        schedule: Schedule,
+        schedule: Tuning,
     ) -> Path:
         if (file := self.work / f"{step}.safetensors").exists():
             return file

@@ -7,14 +7,14 @@ from discproj_spark.engine.data_files import write_file
 from discproj_spark.engine.shards import Input, map_shards
 from discproj_spark.engine.store import State, StoredTable
 from discproj_spark.files.location import Location
-from discproj_spark.schemas import Column, Table, tables
+from discproj_spark.schemas import Column, TableSpec, tables
 from discproj_spark.stages.columns import lists
 from discproj_spark.stages.sampling import draws
 
 
 def test_a_function_sees_the_same_shard_of_each_table(spark, tmp_path):
     def stored(name, shards):
-        table = Table(name, "", (Column("x", "int", ""),), by_shard=True)
+        table = TableSpec(name, "", (Column("x", "int", ""),), by_shard=True)
         stored = StoredTable(Location.of(tmp_path), table)
         rows = {shard: table.conformed({"x": xs, "row": xs}) for shard, xs in shards.items()}
         files = [write_file(each, stored.location, shard) for shard, each in rows.items()]

@@ -12,9 +12,9 @@ from discproj_spark.engine.data_files import write_file
 from discproj_spark.engine.store import State, StoredTable
 from discproj_spark.errors import DiscprojError, InputError
 from discproj_spark.files.location import Location
-from discproj_spark.schemas import Column, Table
+from discproj_spark.schemas import Column, TableSpec
 
-WORDS = Table("words", "", (Column("word", "string", ""),), by_shard=True)
+WORDS = TableSpec("words", "", (Column("word", "string", ""),), by_shard=True)
 
 
 @pytest.fixture
@@ -79,7 +79,7 @@ def test_the_later_of_two_writers_fails(run, write, exists):
 
 def test_a_new_schema_replaces_every_shard(run, write):
     write(StoredTable(run, WORDS), [("a", "1")])
-    wider = Table("words", "", (*WORDS.columns, Column("count", "int", "")), by_shard=True)
+    wider = TableSpec("words", "", (*WORDS.columns, Column("count", "int", "")), by_shard=True)
     write(StoredTable(run, wider), [("b", 7, "2")], ["2"])
     rows = DeltaTable(str(run / "delta" / "words")).to_pyarrow_table().to_pylist()
     assert rows == [{"word": "b", "count": 7, "row": None, "shard": "2"}]

@@ -9,7 +9,7 @@ from discproj_spark.formats.lexicons.cells import COLUMNS, cells
 from discproj_spark.formats.lexicons.lists import read_list
 from discproj_spark.lexicon.counts import Counts
 from discproj_spark.lexicon.curated_entries import curated_entry
-from discproj_spark.lexicon.curation import compare
+from discproj_spark.lexicon.curation import curation_of
 from discproj_spark.lexicon.entries import Evidence
 from discproj_spark.lexicon.settings import InductionSettings
 from discproj_spark.publish.lexicon_files import lexicon_tsv, lexicon_xml
@@ -68,14 +68,14 @@ def lexicon_of(table, induced=INDUCED, counts=()):
     totals = {"puisque": 7, "à moins que": 40, "à moins qu'": 5}
     counts = [*counts, *(Counts(form, total=total) for form, total in totals.items())]
     evidence = Evidence({c.form: c for c in counts}, {}, {}, None, InductionSettings())
-    return [curated_entry(*each, evidence) for each in compare(table, induced).kept]
+    return [curated_entry(*each, evidence) for each in curation_of(table, induced).kept]
 
 
 @pytest.mark.parametrize("columns", [COLUMNS, WITHOUT_ID, WITHOUT_CHECKSUMS])
 def test_an_untouched_copy_changes_nothing(copy, columns):
     table = copy(columns=columns)
     assert table.is_curated
-    assert not list(compare(table, INDUCED).summary())
+    assert not list(curation_of(table, INDUCED).summary())
     assert lexicon_of(table) == INDUCED
 
 
@@ -90,7 +90,7 @@ def test_the_checksums_of_the_last_release_still_hold(tmp_path):
 @pytest.mark.parametrize("columns", [COLUMNS, WITHOUT_CHECKSUMS])
 def test_a_larger_corpus_does_not_turn_estimates_into_edits(copy, columns):
     grown = [entry(e.form, e.senses | {"Expansion.Conjunction": 0.1}, 0.7) for e in INDUCED]
-    curation = compare(copy(columns=columns), [*grown, entry("tandis que", {CONTRAST: 1.0})])
+    curation = curation_of(copy(columns=columns), [*grown, entry("tandis que", {CONTRAST: 1.0})])
     assert [row.edited for row, _ in curation.kept] == [()] * 4
     assert [each.form for each in curation.missing] == ["tandis que"]
 
@@ -112,7 +112,7 @@ def test_each_kind_of_edit_reaches_the_lexicon(copy):
     assert (alors.ambiguous, alors.counterparts) == (False, {"for": 10, "whereas": None})
     assert (moins.forms, moins.total) == (("à moins que", "à moins qu'"), 45)
     assert (moins.senses, moins.examples, moins.counterparts) == ({CONTRAST: None}, (), {})
-    assert list(compare(table, INDUCED).summary()) == [
+    assert list(curation_of(table, INDUCED).summary()) == [
         "added: puisque",
         "changed: car (senses, syntax); alors que (ambiguous, counterparts, example); "
         "à moins que (connective, spellings)",
@@ -173,7 +173,7 @@ def test_a_headword_that_is_completed_or_cut_is_no_spelling(copy, columns, old, 
     (found,) = lexicon_of(table, induced)
     assert found.forms == ((new, old) if stays else (new,))
     assert (found.status, found.senses) == (None, {CONTRAST: None})
-    assert not compare(table, induced).missing
+    assert not curation_of(table, induced).missing
 
 
 def test_every_entry_has_an_id_of_its_own(copy):
@@ -188,20 +188,20 @@ def test_every_entry_has_an_id_of_its_own(copy):
 
 
 def test_a_rejected_entry_is_not_suggested(copy):
-    curation = compare(copy({"époque": {"status": "Rejected"}, "car": None}), INDUCED)
+    curation = curation_of(copy({"époque": {"status": "Rejected"}, "car": None}), INDUCED)
     assert [row.form for row, _ in curation.kept] == ["alors que", "à moins"]
     assert [each.form for each in curation.missing] == ["car"]
     assert [each.form for each in curation.rejected] == ["époque"]
 
 
 def test_a_rejection_stands_until_a_table_mentions_the_entry(copy):
-    curation = compare(copy({"époque": None}), INDUCED, [Entry("époque"), Entry("car")])
+    curation = curation_of(copy({"époque": None}), INDUCED, [Entry("époque"), Entry("car")])
     assert [row.form for row, _ in curation.kept] == ["car", "alors que", "à moins"]
     assert list(curation.summary()) == ["removed for good: époque"]
 
 
 def test_entries_can_be_merged_and_a_form_has_one_entry(copy):
-    curation = compare(
+    curation = curation_of(
         copy({"car": {"spellings": "car | époque | à moins"}, "époque": None}), INDUCED
     )
     assert curation.kept[0][0].forms == ("car", "époque")

@@ -100,12 +100,12 @@ def test_the_inventory_widens_a_copy_that_pickles(english):
     assert not {"that is why", "ergo"} & english.forms.keys()
 
 
-def test_the_inventory_uses_known_senses_and_trained_kinds(english):
+def test_the_inventory_uses_known_senses_and_trained_families(english):
     listed = with_inventory(replace(english, forms={})).forms.values()
     senses = {each.sense for each in listed if each.sense}
     assert all(canonical_sense(sense.upper()) == sense for sense in senses)
-    kinds = {each.kind for each in listed if each.probability is None and not each.shields}
-    assert kinds <= {each.kind for each in english.forms.values()}
+    families = {each.family for each in listed if each.probability is None and not each.shields}
+    assert families <= {each.family for each in english.forms.values()}
 
 
 def test_english_reaches_its_floors_on_gdtb(english, data):

@@ -7,7 +7,7 @@ import browser
 from discproj_spark.files.location import Location
 from discproj_spark.formats.lexicons.lists import read_list
 from discproj_spark.lexicon.curated_entries import Evidence, curated_entry
-from discproj_spark.lexicon.curation import compare
+from discproj_spark.lexicon.curation import curation_of
 from discproj_spark.lexicon.settings import InductionSettings
 from discproj_spark.report.page import render_report
 from discproj_spark.text.entry import Entry
@@ -75,7 +75,7 @@ def run(render, show):
         stats = [*(candidate(row["form"], None) for row in induced), *removed]
         if not table:
             return show(render(lexicon=induced, candidate_stats=stats))
-        curation = compare(read_list(table), list(map(Entry.from_row, induced)))
+        curation = curation_of(read_list(table), list(map(Entry.from_row, induced)))
         evidence = Evidence({}, {}, {}, None, InductionSettings())
         lexicon = [curated_entry(row, origin, evidence).to_row() for row, origin in curation.kept]
         left_out = [row.to_row() for row in curation.rejected]

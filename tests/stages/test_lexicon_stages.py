@@ -16,7 +16,7 @@ from discproj_spark.files.location import Location
 from discproj_spark.lexicon.counts import DICE_SCALE
 from discproj_spark.lexicon.settings import CountSettings, InductionSettings
 from discproj_spark.schemas import tables
-from discproj_spark.stages.count import FIELDS, count, merged
+from discproj_spark.stages.count import FIELDS, count, summed
 from discproj_spark.stages.induce import induce
 from discproj_spark.stages.project import project_shard
 
@@ -183,7 +183,7 @@ def test_the_examples_of_many_shards_do_not_overflow(spark):
         for field, value in [(total, 1), (examples, 2**62)]
     ]
     tallies = spark.createDataFrame(rows, "field int, form int, key string, value long")
-    assert {row.field: row.value for row in merged(tallies).collect()} == {
+    assert {row.field: row.value for row in summed(tallies).collect()} == {
         total: 6,
         examples: 2**62,
     }

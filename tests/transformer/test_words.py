@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from discproj_spark.models.transformer.labels import LEAF_SENSES, Label, targets_of
+from discproj_spark.models.transformer.labels import LEAF_SENSES, TaggedSpan, targets_of
 from discproj_spark.models.transformer.spans import proposals, span_probabilities, span_senses
 from discproj_spark.models.transformer.subwords import subwords_of
 from discproj_spark.models.transformer.windows import BEGIN, END, UNKNOWN, windows_of
@@ -42,7 +42,7 @@ def test_capitals_give_the_same_subwords_and_every_word_has_some():
 
 
 def test_targets_by_hand():
-    label = Label([0, 1, 3], 0.8, "subordinator", {"Contingency.Condition": 1})
+    label = TaggedSpan([0, 1, 3], 0.8, "subordinator", {"Contingency.Condition": 1})
     targets = targets_of([label], 4)
     assert targets[:, :4].round(2) == pytest.approx(
         np.array([[0.2, 0.8, 0, 0], [0.2, 0, 0.8, 0], [1, 0, 0, 0], [0.2, 0, 0, 0.8]])
@@ -65,7 +65,9 @@ def test_a_spans_probability_by_hand():
 
 def test_a_later_part_joins_the_span_of_its_own_sense_and_sentence():
     contrast, cause = {"Comparison.Contrast": 1}, {"Contingency.Cause.Reason": 1}
-    words = targets_of([Label([0, 4, 5], 1, None, contrast), Label([2], 1, None, cause)], 7)
+    words = targets_of(
+        [TaggedSpan([0, 4, 5], 1, None, contrast), TaggedSpan([2], 1, None, cause)], 7
+    )
     starts = np.arange(7) == 0
     assert set(proposals(words, starts)) == {(0,), (2,), (4, 5), (0, 4, 5)}
     assert set(proposals(words, starts | (np.arange(7) == 3))) == {(0,), (2,), (4, 5)}
@@ -76,7 +78,7 @@ def test_sure_tags_give_back_their_spans(layout):
     spans, end = [], 0
     for gap, length in layout:
         spans.append(tuple(range(end + gap, end := end + gap + length)))
-    words = targets_of([Label(span, 1, None, {}) for span in spans], end + 1)
+    words = targets_of([TaggedSpan(span, 1, None, {}) for span in spans], end + 1)
     starts = np.arange(end + 1) == 0
     assert proposals(words, starts) == spans
     assert span_probabilities(words, starts, Ragged.of(spans)).tolist() == [1] * len(spans)

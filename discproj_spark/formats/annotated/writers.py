@@ -12,7 +12,7 @@ from discproj_spark.formats.annotated.passages import TaggedText
 from discproj_spark.formats.spreadsheet import escape_cell
 from discproj_spark.text.connective import Annotation, TaggedConnective
 
-Cells = tuple[object, ...]
+Values = tuple[object, ...]
 
 PLACES = ("spans", "arg1", "arg2")
 _NUMBERS = ("probability", "sense_probability")
@@ -57,7 +57,7 @@ def csv_lines(texts: Iterable[TaggedText], keys: Sequence[str]) -> Iterator[str]
 
 
 def count_lines(
-    texts: Iterable[tuple[Cells, Iterable[Cells]]], columns: tuple[str, ...], format: str
+    texts: Iterable[tuple[Values, Iterable[Values]]], columns: tuple[str, ...], format: str
 ) -> Iterator[str]:
     """TSV, CSV or JSON Lines, from each text's own cells and the last three of each of its rows.
 
@@ -67,7 +67,7 @@ def count_lines(
     start, end = ("{", "}\n") if format == "jsonl" else ("", "\n")
 
     @lru_cache(maxsize=256)
-    def spelt(names: tuple[str, ...], cells: Cells) -> str:
+    def spelt(names: tuple[str, ...], cells: Values) -> str:
         if format == "jsonl":
             return _json(dict(zip(names, cells, strict=True)))[1:-1]
         return separator.join(_cell(cell, quoted=format == "csv") for cell in cells)

@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import islice, product, zip_longest
 from zlib import crc32
 
-from discproj_spark.text.entry import ITEM_SEPARATOR, Entry, Example, Status
+from discproj_spark.text.entry import ITEM_SEPARATOR, Entry, Example, Ruling
 from discproj_spark.text.normalise import clean
 from discproj_spark.text.phrase import tidy
 
@@ -22,7 +22,7 @@ COLUMNS = (
 RUN_COLUMNS = {"aligned", "mean_dice", "connective_rate", "in_list", "checksums"}
 """Those that no table from outside has."""
 EDITABLE = ("connective", "spellings", "senses", "syntax", "ambiguous", "counterparts", "example")
-STATUSES = {"keep": Status.KEPT, "reject": Status.REJECTED} | {each.value: each for each in Status}
+STATUSES = {"keep": Ruling.KEPT, "reject": Ruling.REJECTED} | {each.value: each for each in Ruling}
 
 _FLAGS = dict.fromkeys(["1", "yes", "y", "true", "ja", "wahr", "oui", "vrai"], True) | (
     dict.fromkeys(["0", "no", "n", "false", "nein", "falsch", "non", "faux"], False)

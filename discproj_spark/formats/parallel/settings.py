@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from discproj_spark.files.streams import EXPANSION, read_lines
-from discproj_spark.settings import Place, Settings
+from discproj_spark.settings import NamesFile, Settings
 
 ENCODING = 'Save the file as UTF-8, or set the corpus\'s `encoding` (such as "latin-1").'
 
@@ -30,11 +30,11 @@ class Corpus(Settings):
 
     name: str | None = None
     """Its name in the tables. The default comes from the file's name."""
-    source: Annotated[str | None, Place()] = None
+    source: Annotated[str | None, NamesFile()] = None
     """The English side, one sentence a line."""
-    target: Annotated[str | None, Place()] = None
+    target: Annotated[str | None, NamesFile()] = None
     """The other side, line for line."""
-    path: Annotated[str | None, Place()] = None
+    path: Annotated[str | None, NamesFile()] = None
     """A file with both sides, or a folder or archive of corpus files."""
     format: Literal["tsv", "csv", "fast_align", "tmx", "jsonl", "parquet", "workbook"] | None = None
     """The format of `path`, where its suffix and content do not tell."""
@@ -42,7 +42,7 @@ class Corpus(Settings):
     """The English column of `path` and the target's, by name or by number from 1."""
     encoding: str = "utf-8"
     """The encoding of text files, such as `latin-1` or `cp1252`. A byte order mark overrides it."""
-    links: Annotated[tuple[str, ...], Place()] = Field(default=(), max_length=2)
+    links: Annotated[tuple[str, ...], NamesFile()] = Field(default=(), max_length=2)
     """Ready-made word links for tokenised text: one Pharaoh file, or GIZA++'s A3.final files."""
     swap_links: bool = False
     """Whether the Pharaoh file gives the English index second."""

@@ -5,15 +5,15 @@ from discproj_spark.text.trees import clause_above, conjunct_after, heads_clause
 
 
 class Candidate:
-    """A candidate in its sentence. `kind` names the class of forms that share its weights."""
+    """A candidate in its sentence. The forms of its `family` share weights."""
 
-    __slots__ = ("document", "form", "kind", "sentence", "tokens", "top")
+    __slots__ = ("document", "family", "form", "sentence", "tokens", "top")
 
-    def __init__(self, document: Document, tokens: Tokens, form: str, kind: str = "") -> None:
+    def __init__(self, document: Document, tokens: Tokens, form: str, family: str = "") -> None:
         self.document = document
         self.tokens = tokens
         self.form = form
-        self.kind = kind
+        self.family = family
         self.sentence = document.sentence_at(tokens[0])
         self.top = top_of(document.parse, tokens) if document.parse else tokens[0]
 

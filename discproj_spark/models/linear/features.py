@@ -46,7 +46,7 @@ class Features:
     plain: tuple[str, ...] = ("string",)
     """Groups whose features weigh the same for every form."""
     crossed: tuple[str, ...] = ()
-    """Groups whose features count three times: for all forms, for the kind, and for the form."""
+    """Groups whose features count three times: for all forms, for the family, and for the form."""
 
     def __post_init__(self) -> None:
         if unknown := sorted({*self.plain, *self.crossed} - GROUPS.keys()):
@@ -58,9 +58,9 @@ class Features:
             shared += GROUPS[name](candidate)
         form = f"{candidate.form}|"
         found = shared + [form + feature for feature in shared]
-        if candidate.kind:
-            kind = f"<{candidate.kind}>"
-            found += [kind, *[kind + feature for feature in shared]]
+        if candidate.family:
+            family = f"<{candidate.family}>"
+            found += [family, *[family + feature for feature in shared]]
         for name in self.plain:
             found += GROUPS[name](candidate)
         return found

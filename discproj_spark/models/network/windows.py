@@ -69,7 +69,7 @@ def slots_of(candidates: Candidates) -> Slots:
     sizes = np.column_stack([first - start, first - clause_start, clause_stop - after])
     sizes = np.minimum(np.frexp(np.column_stack([sizes, last + 1 - after]))[1], _LAYOUTS[0] - 1)
 
-    forms = [_form_bag(form, rule.kind) for form, rule in candidates.rules.items()]
+    forms = [_form_bag(form, rule.family) for form, rule in candidates.rules.items()]
     bags: list[tuple[str, ...]] = []
 
     def described(keys: Ints, bag: Callable[[int], tuple[str, ...]]) -> Ints:
@@ -108,10 +108,16 @@ def word_bag(word: str, norm: str) -> tuple[str, ...]:
     )
 
 
-def _form_bag(form: str, kind: str) -> tuple[str, ...]:
+def _form_bag(form: str, family: str) -> tuple[str, ...]:
     words = form.split()
     size = min(len(words), 4)
-    return f"form={form}", f"kind={kind}", f"first={words[0]}", f"last={words[-1]}", f"size={size}"
+    return (
+        f"form={form}",
+        f"kind={family}",
+        f"first={words[0]}",
+        f"last={words[-1]}",
+        f"size={size}",
+    )
 
 
 def _layout_bag(key: int) -> tuple[str, ...]:

@@ -33,7 +33,7 @@ def distributions(logits: Floats) -> Floats:
     return np.hstack([each / each.sum(axis=1, keepdims=True) for each in odds])
 
 
-class Label(NamedTuple):
+class TaggedSpan(NamedTuple):
     """A connective in a sentence, as gold or a tagger has it."""
 
     words: Sequence[int]
@@ -43,7 +43,9 @@ class Label(NamedTuple):
     """Each sense's share. One above the leaves is spread over those under it."""
 
 
-def targets_of(labels: Sequence[Label], words: int, senses: Sequence[str] = LEAF_SENSES) -> Floats:
+def targets_of(
+    labels: Sequence[TaggedSpan], words: int, senses: Sequence[str] = LEAF_SENSES
+) -> Floats:
     """Soft labels, words × columns. A class and a sense weigh as much as the connective does."""
     targets = np.zeros((words, SENSE_COLUMNS.start + len(senses)), np.float32)
     for label in labels:

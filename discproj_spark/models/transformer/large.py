@@ -66,7 +66,7 @@ def adapter_of(model: Any) -> bytes:
 
 
 @lru_cache(maxsize=1)
-def merged(transformer: "Transformer") -> torch.nn.Module:
+def with_adapter(transformer: "Transformer") -> torch.nn.Module:
     """The tagger for inference, loaded once a process."""
     base, adapter = transformer.base_folder(), safetensors.torch.load(transformer.stored_weights())
     return with_lora(base, transformer.columns, adapter).merge_and_unload()

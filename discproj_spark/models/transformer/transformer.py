@@ -80,7 +80,7 @@ class Transformer:
         self.base_folder()  # It says so if PyTorch is missing.
         from discproj_spark.models.transformer import large
 
-        return large.logits(large.merged(self), windows)
+        return large.logits(large.with_adapter(self), windows)
 
 
 def windows_in(batch: Batch, tokens: Ints) -> Windows:

@@ -22,8 +22,8 @@ def form_rules(lists: Lists) -> dict[str, FormRule]:
         listed = list(entry.senses) if form in lists.given else []
         rules[form] = FormRule(
             headword,
-            kind=owner.main_class or "",
-            category=owner.main_class,
+            family=owner.category or "",
+            category=owner.category,
             entry=main if main != form and is_alike else None,
             filed_under=main if main != form and not is_alike else None,
             matched=_is_unit(form, lists),
@@ -41,7 +41,7 @@ def _is_unit(form: str, lists: Lists) -> bool:
     "sondern" of "nicht … sondern" has chosen the shorter unit.
     """
     first, _, rest = form.replace(",", "").partition(" ")
-    opens = first in lists.induced and lists.induced[first].main_class == "coordinator"
+    opens = first in lists.induced and lists.induced[first].category == "coordinator"
     listed = [part in lists.given for part in form.split(GAP)]
     is_split = (opens and rest in lists.induced) or (any(listed) and not all(listed))
     return form in lists.given or not is_split

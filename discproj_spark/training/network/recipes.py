@@ -44,7 +44,9 @@ def examples(training: TrainingSet, forms: dict[str, FormRule]) -> tuple[Candida
     labels = labels.take(np.array([forms[form].matched for form in labels.forms], bool))
     candidates = Candidates.of(training.sample, labels.tokens, labels.forms, forms)
     is_coordinator = candidates.each(lambda rule: rule.category == "coordinator", bool)
-    first = _ranks(candidates.form_ids) < np.where(is_coordinator, _COORDINATOR_EXAMPLES, _EXAMPLES)
+    first = _places_in_group(candidates.form_ids) < np.where(
+        is_coordinator, _COORDINATOR_EXAMPLES, _EXAMPLES
+    )
     inner, outer = nested(labels.tokens)
     whole = 1 - maxima(labels.positive[outer], inner, len(labels))[first]
     labels, candidates = labels.take(first), candidates.take(first)
@@ -79,7 +81,7 @@ def _is_focus_particle(candidates: Candidates, labels: Labels) -> Bools:
     return is_medial & is_adverbial & is_particle[candidates.form_ids]
 
 
-def _ranks(groups: Ints) -> Ints:
+def _places_in_group(groups: Ints) -> Ints:
     """How many earlier items each one's group has."""
     order = np.argsort(groups, kind="stable")
     ranks = np.empty_like(order)

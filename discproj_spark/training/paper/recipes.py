@@ -24,7 +24,7 @@ _LBFGS = {"c2": 0.5, "feature.minfreq": 2, "max_iterations": 50, "num_memories":
 def every_match(training: TrainingSet) -> Tagger:
     """The baseline, which takes each occurrence of a listed form for a connective."""
     forms = {
-        form: FormRule(entry.connective, category=entry.main_class)
+        form: FormRule(entry.connective, category=entry.category)
         for form, entry in training.lists.entries.items()
     }
     return Tagger(training.lang, training.parser, forms, tokeniser=tokeniser_name(training.lang))

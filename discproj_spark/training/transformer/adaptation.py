@@ -15,7 +15,7 @@ from discproj_spark.models.transformer.labels import (
     CATEGORY_COLUMNS,
     OUTSIDE,
     SENSE_COLUMNS,
-    Label,
+    TaggedSpan,
     targets_of,
 )
 from discproj_spark.models.transformer.tagger import JoinedTagger
@@ -67,7 +67,7 @@ def adapted(tagger: JoinedTagger, gold: Sequence[GoldDocument]) -> JoinedTagger:
     }
     senses = (*old.senses, *sorted(unknown))
     labels = [
-        Label(tokens, 1, None, {sense: 1 / len(given) for sense in given})
+        TaggedSpan(tokens, 1, None, {sense: 1 / len(given) for sense in given})
         for tokens, given in marked.items()
     ]
     targets = targets_of(labels, len(batch.starts), senses)

@@ -31,7 +31,7 @@ class LabelledWindows(NamedTuple):
     """Words × columns. A row of zeros teaches nothing."""
 
 
-class Schedule(NamedTuple):
+class Tuning(NamedTuple):
     """AdamW, with a warm-up and a linear decay."""
 
     epochs: int
@@ -43,7 +43,7 @@ class Schedule(NamedTuple):
 def fine_tune(
     model: torch.nn.Module,
     epoch: Callable[[np.random.Generator], LabelledWindows],
-    schedule: Schedule,
+    schedule: Tuning,
     checkpoint: Path | None = None,
 ) -> None:
     """Train the model's unfrozen weights on what `epoch` draws for each epoch.
@@ -84,7 +84,7 @@ def fine_tune_on_gold(model: torch.nn.Module, gold: LabelledWindows, size: Size)
     batch = int(np.clip(subwords // 25, 30, 2_000))
     least = _LEAST_LEARNING / learn_rate * batch / subwords
     epochs = int(np.clip(_GOLD_SUBWORDS // subwords, 2, max(8, round(least))))
-    fine_tune(model, lambda _: gold, Schedule(epochs, learn_rate, batch))
+    fine_tune(model, lambda _: gold, Tuning(epochs, learn_rate, batch))
 
 
 def _loss(model: torch.nn.Module, windows: Windows, targets: Floats) -> torch.Tensor:
