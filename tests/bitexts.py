@@ -18,6 +18,8 @@ class Pair(NamedTuple):
     candidates: dict
     """From the tokens of each English candidate to whether it is tagged."""
     posterior: float = 0.9
+    collocations: tuple = ()
+    """Those of the links that the aligner added."""
 
 
 def written(words, tokens):
@@ -33,7 +35,7 @@ def shard(pairs, first=0):
         english, target = split_at_spaces(pair.english), split_at_spaces(pair.target)
         for side, text in ("source", english), ("target", target):
             row |= {f"{side}_{n}": getattr(text, n) for n in ("text", "words", "starts", "ends")}
-        row["grow_diag_final"] = sorted(pair.links)
+        row["grow_diag_final"], row["collocations"] = sorted(pair.links), pair.collocations
         row["posteriors"] = [(*link, pair.posterior) for link in sorted(pair.links)]
         for name in "pairs", "tokens", "alignments":
             rows[name].append(row)

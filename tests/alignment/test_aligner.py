@@ -61,6 +61,8 @@ def test_a_word_is_linked_to_a_whole_collocation_but_not_to_chance_neighbours(sw
     found = stored.align(table(*test[order]))
     (links,) = by_pair(found["grow_diag_final"])
     assert sorted(link[order] for link in links) == [(0, 0), (1, 1), (1, 2), (2, 3), (3, 5)]
+    ((added,),) = by_pair(found["collocations"])
+    assert added[order] in [(1, 1), (1, 2)]
 
 
 def test_threads_change_nothing(aligner, cipher):

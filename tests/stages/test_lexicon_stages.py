@@ -121,6 +121,21 @@ def pairs(times, english, target, links, candidates):
         yield Pair(f"{english} {word}", f"{target} {word}", [*links, last], candidates)
 
 
+def test_the_papers_statistics_do_without_our_connectives_and_collocations(run):
+    because = Pair("because", "parce que", [(0, 0), (0, 1)], {(0,): True}, collocations=[(0, 1)])
+    firstly = Pair("firstly", "primo", [(0, 0)], {(0,): True})
+    rows = run([because, firstly], stages=[count])["candidate_counts"]
+    found = {
+        form: (row["projected"], row["aligned"], row["translations"]) for form, row in rows.items()
+    }
+    assert found == {
+        "parce": (1, 1, 0),
+        "que": (0, 0, 0),
+        "parce que": (0, 1, 1),
+        "primo": (0, 0, 1),
+    }
+
+
 def test_induction_gives_whole_readable_entries_and_says_why_not(run, tmp_path):
     corpus = [
         # The aligner links "indeed" to "Tat" alone.

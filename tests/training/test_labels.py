@@ -31,7 +31,8 @@ def pair(source, target, posteriors, *candidates):
         links[link] = posterior
     likely = Links(*np.nonzero(links), links[links > 0])
     both = likely.where(likely.posteriors >= 0.5)
-    return Aligned(source, target, verdicts_of(source, [candidates]), both, likely, likely)
+    none = likely.where(likely.posteriors < 0)
+    return Aligned(source, target, verdicts_of(source, [candidates]), both, likely, likely, none)
 
 
 def entries(*forms):
@@ -70,9 +71,22 @@ def test_each_system_labels_a_pair_in_its_own_way(system, expected):
 
 
 @pytest.mark.parametrize("system", [name for name, each in SYSTEMS.items() if each.labels])
+def test_our_connectives_and_collocations_reach_only_our_own_labels(system):
+    texts, links = ("Firstly because", "erstens weil ja"), {(0, 0): 0.9, (1, 1): 0.9}
+    firstly = english((0,), 0.9)._replace(form="firstly")
+    plain = pair(*texts, links, english((1,), 0.9))
+    wide = pair(*texts, links | {(1, 2): 0.2}, firstly, english((1,), 0.9))
+    wide.collocations = wide.likely.where(wide.likely.targets == 2)
+    lists = Lists.of(*[entries("erstens", "weil", "ja")] * 3).only(SYSTEMS[system].lists)
+    before, after = (weights(SYSTEMS[system].labels(each, lists)) for each in (plain, wide))
+    assert before["weil"][0] > 0.5
+    assert (before == after) is (SYSTEMS[system].paper is not None)
+
+
+@pytest.mark.parametrize("system", [name for name, each in SYSTEMS.items() if each.labels])
 def test_a_shard_may_have_no_pair_in_the_sample(system):
     nothing, links = Batch.of([]), Links(np.zeros(0, int), np.zeros(0, int), np.zeros(0))
-    pairs = Aligned(nothing, nothing, verdicts_of(nothing, []), links, links, links)
+    pairs = Aligned(nothing, nothing, verdicts_of(nothing, []), links, links, links, links)
     assert len(SYSTEMS[system].labels(pairs, LISTS)) == 0
 
 

@@ -120,15 +120,6 @@ def test_the_weights_of_an_occurrence(category, unlisted, expected):
     assert [*targets.positive, *targets.negative] == pytest.approx(expected)
 
 
-def test_a_part_counts_only_as_far_as_the_whole_is_no_connective():
-    batch, forms = Batch.of([analyse("por exemplo por", "pt", None)]), ["por", "por exemplo", "por"]
-    labels = Labels.certain(Ragged.of([[0], [0, 1], [2]]), np.array(forms, object))
-    labels = replace(labels, positive=np.array([0.8, 0.75, 0.8]))
-    lists = Lists(induced=known("por") | known("por exemplo"))
-    targets = targets_of(TrainingSet(batch, labels, lists, "pt", None))
-    assert targets.positive == pytest.approx([0.2, 0.75, 0.8])
-
-
 @pytest.mark.parametrize(("given", "expected"), [((), ["und", "doch"]), (["und doch"],) * 2])
 def test_a_coordinator_and_an_adverb_are_two_connectives_unless_listed_as_one(given, expected):
     examples = ("Und {} ruft.", "und", 1, 0, ADDITION), ("Doch {} ruft.", "doch", 1, 0, CONTRAST)

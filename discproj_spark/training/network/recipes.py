@@ -6,7 +6,6 @@ import numpy as np
 
 from discproj_spark.models.form_tagger import Candidates, FormTagger, nearest_sense
 from discproj_spark.models.protocol import FormRule
-from discproj_spark.projection.aligned import maxima, nested
 from discproj_spark.text.punctuation import positions
 from discproj_spark.text.ragged import Bools, Ints
 from discproj_spark.training.labels import Labels, Targets, TrainingSet
@@ -44,11 +43,8 @@ def examples(training: TrainingSet, forms: dict[str, FormRule]) -> tuple[Candida
     labels = labels.take(np.array([forms[form].matched for form in labels.forms], bool))
     candidates = Candidates.of(training.sample, labels.tokens, labels.forms, forms)
     is_coordinator = candidates.each(lambda rule: rule.category == "coordinator", bool)
-    first = _places_in_group(candidates.form_ids) < np.where(
-        is_coordinator, _COORDINATOR_EXAMPLES, _EXAMPLES
-    )
-    inner, outer = nested(labels.tokens)
-    whole = 1 - maxima(labels.positive[outer], inner, len(labels))[first]
+    most = np.where(is_coordinator, _COORDINATOR_EXAMPLES, _EXAMPLES)
+    first = _places_in_group(candidates.form_ids) < most
     labels, candidates = labels.take(first), candidates.take(first)
 
     is_omitted = [
@@ -63,12 +59,12 @@ def examples(training: TrainingSet, forms: dict[str, FormRule]) -> tuple[Candida
     senses = [
         {nearest_sense(sense, listed.get(form, ())): weight} if sense else {}
         for form, sense, weight in zip(
-            candidates.forms, labels.senses, whole * labels.positive, strict=True
+            candidates.forms, labels.senses, labels.positive, strict=True
         )
     ]
     # A listed sense gets an output even if no link shows it.
     unseen = [sense for own in listed.values() for sense in own]
-    return candidates, Targets.of(whole * positive, whole * negative, senses, unseen)
+    return candidates, Targets.of(positive, negative, senses, unseen)
 
 
 def _is_focus_particle(candidates: Candidates, labels: Labels) -> Bools:
