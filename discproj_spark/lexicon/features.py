@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from math import log
 
 from discproj_spark.lexicon.counts import Counts, cosine
-from discproj_spark.lexicon.forms import halves, stretches, words
+from discproj_spark.lexicon.forms import stretches, words
 from discproj_spark.text.phrase import GAP
 
 Ratios = dict[str, float]
@@ -33,7 +33,6 @@ def features(
         | _words(one, counted, pairs)
         | _longer(one)
         | _shorter(one, merged)
-        | _halves(one, merged)
         | peers
         for one, peers in zip(pool, _peers(pool), strict=True)
     ]
@@ -60,8 +59,6 @@ def _links(one: Counts, pairs: int) -> Ratios:
         "log_to_signal": log(_rate(one.to_signal, one.linked)),
         "whole": _rate(one.translations, one.to_signal),
         "exact": _rate(one.exact, one.translations),
-        "projected": _rate(one.projected, one.aligned),
-        "dice": float(one.mean_dice),
     }
 
 
@@ -141,18 +138,6 @@ def _shorter(one: Counts, merged: Mapping[str, Counts]) -> Ratios:
             f"{name}_share": part.share,
         }
     return found
-
-
-def _halves(one: Counts, merged: Mapping[str, Counts]) -> Ratios:
-    """Whether it can be cut into words that are often a connective's whole projection."""
-
-    def alone(form: str) -> float:
-        half = merged.get(form)
-        return min(half.projected, half.translations) / (half.occurrences + 2) if half else 0
-
-    cuts = [(alone(left), alone(right)) for left, right in halves(one.form)] or [(0, 0)]
-    lefts, rights = zip(*cuts, strict=True)
-    return {"left_half": max(lefts), "right_half": max(rights), "both_halves": max(map(min, cuts))}
 
 
 def _peers(pool: Sequence[Counts]) -> list[Ratios]:

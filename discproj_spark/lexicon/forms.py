@@ -25,8 +25,3 @@ def stretches(form: str) -> set[str]:
     split = pieces(form)
     bounds = combinations(range(len(split) + 1), 2)
     return {tidy(" ".join(split[start:end])) for start, end in bounds} - {form, ""}
-
-
-def halves(form: str) -> list[tuple[str, str]]:
-    """Every way to cut a form in two at a space."""
-    return [(form[:cut], form[cut + 1 :]) for cut, letter in enumerate(form) if letter == " "]

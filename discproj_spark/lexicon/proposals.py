@@ -14,11 +14,12 @@ _CORRELATED, _PROJECTED_WEIGHT = 0.05, 20
 
 
 class Proposal(NamedTuple):
-    """A string, how often it is proposed, and how often as the paper projects it."""
+    """A string, how often it is proposed, and how often as the paper's projection and as ours."""
 
     form: str
     proposed: int
     projected: int
+    target_form: int
 
 
 def choose(proposals: Sequence[Proposal], limit: int) -> dict[str, Proposal]:
@@ -32,10 +33,10 @@ def choose(proposals: Sequence[Proposal], limit: int) -> dict[str, Proposal]:
     gapped = 0
     for each in proposals:
         first, gap, _ = each.form.partition(GAP)
-        weight = max(each.proposed, _PROJECTED_WEIGHT * each.projected)
+        weight = max(each.proposed, _PROJECTED_WEIGHT * max(each.projected, each.target_form))
         if gap and weight < _CORRELATED * proposed.get(first, 0):
             continue
         gapped += bool(gap)
         if len(chosen) < limit and (not gap or gapped <= _GAPPED_SHARE * limit):
             chosen[each.form] = each
-    return {word: Proposal(word, 0, 0) for form in chosen for word in words(form)} | chosen
+    return {word: Proposal(word, 0, 0, 0) for form in chosen for word in words(form)} | chosen

@@ -31,7 +31,8 @@ from discproj_spark.text.matcher import Matcher
 from discproj_spark.text.ragged import Ints, offsets_of
 
 FIELDS = list(Counts.__dataclass_fields__)
-_PROPOSALS = pa.schema({"form": "string", "projected": "int64", "core": "int64", "around": "int64"})
+_WAYS = ("projected", "target_form", "core", "around")
+_PROPOSALS = pa.schema({"form": "string"} | dict.fromkeys(_WAYS, "int64"))
 _TALLIES = pa.schema({"field": "int8", "form": "int32", "key": "string", "value": "int64"})
 _KEYS = pa.schema({"key": "int64", "id": "int64"})
 
@@ -42,7 +43,7 @@ def count(
 ) -> Rows:
     """One row a candidate."""
     linked = [tokens, source_connectives, alignments]
-    proposing = projections.select("core", "extensions")
+    proposing = projections.select("target_form", "core", "extensions")
     proposals = map_shards(propose, *linked, proposing).frame(job.spark, _PROPOSALS)
     limit = job.config.count.max_candidates
     chosen = choose(_most_proposed(proposals, limit), limit)
@@ -84,10 +85,10 @@ def pair_keys(pairs: pa.Table) -> Ints:
 
 def _most_proposed(by_shard: DataFrame, limit: int) -> list[Proposal]:
     """More strings than are counted, since `choose` passes some over, and yet a bounded number."""
-    sums = by_shard.groupBy("form").agg(*(F.sum(name).alias(name) for name in _PROPOSALS.names[1:]))
+    sums = by_shard.groupBy("form").agg(*(F.sum(name).alias(name) for name in _WAYS))
     around = F.when(F.col("around") >= MIN_EXTENDED, F.col("around")).otherwise(0)
-    proposed = F.greatest("projected", F.col("core") + around).alias("proposed")
-    best = sums.select("form", proposed, "projected").where("proposed > 0")
+    proposed = F.greatest("projected", "target_form", F.col("core") + around).alias("proposed")
+    best = sums.select("form", proposed, "projected", "target_form").where("proposed > 0")
     best = best.orderBy(F.desc("proposed"), "form").limit(3 * limit)
     return [Proposal(**row) for row in best.toArrow().to_pylist()]
 
@@ -95,9 +96,9 @@ def _most_proposed(by_shard: DataFrame, limit: int) -> list[Proposal]:
 def propose(
     tokens: pa.Table, connectives: pa.Table, alignments: pa.Table, projections: pa.Table
 ) -> pa.Table:
-    """How often a shard has each string as the paper's projection, as a core and around a core.
+    """How often each string is the paper's projection, ours, a core, or around a core.
 
-    `projections` has the cores of the tagged connectives. Those of the cues are found here.
+    `projections` has ours for the tagged connectives. The paper's and the cues' are found here.
     """
     pairs = aligned_of(tokens, connectives, alignments)
     english = with_cues(pairs.candidates, pairs.source)
@@ -106,6 +107,7 @@ def propose(
     tagged = paper.candidates.tokens.take(paper.candidates.accepted)
     ways = [
         [strings.forms(pairs.target, project(tagged, paper.grow_diag_final)).column()],
+        projections["target_form"].chunks,
         [*projections["core"].chunks, strings.forms(pairs.target, sure).column()],
         [*pc.list_flatten(projections["extensions"]).chunks, extension_column(pairs, sure).values],
     ]

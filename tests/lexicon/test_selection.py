@@ -112,7 +112,7 @@ def test_each_rule_is_explained_and_documented():
 
 def test_a_gap_must_be_common_beside_the_first_part_or_projected():
     proposals = [("zwar", 100, 90), ("zwar … aber", 5, 0), ("zwar … die", 4, 0), ("zwar … b", 1, 1)]
-    chosen = choose([Proposal(*each) for each in proposals], 100)
+    chosen = choose([Proposal(*each, target_form=0) for each in proposals], 100)
     assert {form for form, each in chosen.items() if each.proposed} == {
         "zwar",
         "zwar … aber",
