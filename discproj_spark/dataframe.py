@@ -91,13 +91,13 @@ def _with_column(
     from pyspark.sql import functions as F
     from pyspark.sql.types import StringType
 
-    from discproj_spark.engine.encoder_weights import with_weights
+    from discproj_spark.engine.encoder_weights import for_executors
 
     dtype = df.select(column).schema[0].dataType
     if not isinstance(dtype, StringType):
         raise InputError(f"The column {column} holds {dtype.simpleString()}. Name one of strings.")
     context = df.sparkSession.sparkContext
-    shipped = context.broadcast(replace(tagger, model=with_weights(tagger.model, context)))
+    shipped = context.broadcast(replace(tagger, model=for_executors(tagger.model, context)))
 
     def tag(batches: Iterator[pd.Series]) -> Iterator[pd.Series]:
         return (function(texts, shipped.value) for texts in batches)

@@ -15,16 +15,16 @@ from discproj_spark.models.protocol import Model
 from discproj_spark.models.transformer.base import SHA256, base_folder
 
 
-def with_weights(model: Any, context: SparkContext) -> Model:
-    """The model, set to load XLM-R, if it needs it, from the copy that Spark hands out."""
-    if not model.needs_encoder:
+def for_executors(model: Any, context: SparkContext) -> Model:
+    """The model, set to use one core, and to load any XLM-R from the copy that Spark hands out."""
+    if not hasattr(model, "transformer"):
         return model
-    folder = base_folder().resolve()
-    if str(context.master).partition("[")[0] == "local":
-        sent = partial(str, folder)
-    else:
-        sent = partial(SparkFiles.get, _archived(folder, context))
-    return replace(model, transformer=replace(model.transformer, sent=sent))
+    sent = None
+    if model.needs_encoder and str(context.master).partition("[")[0] == "local":
+        sent = partial(str, base_folder().resolve())
+    elif model.needs_encoder:
+        sent = partial(SparkFiles.get, _archived(base_folder().resolve(), context))
+    return replace(model, transformer=replace(model.transformer, sent=sent, threads=1))
 
 
 @cache

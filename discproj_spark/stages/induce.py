@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 @stage(
     writes=["candidate_stats", "entries"],
     settings=["induction", "lexicon", "lang"],
-    version=4,
+    version=5,
     derive=lambda config, _: read_scorer(config.induction.scorer),
 )
 def induce(

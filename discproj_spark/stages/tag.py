@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from discproj_spark.config import Config
-from discproj_spark.engine.encoder_weights import with_weights
+from discproj_spark.engine.encoder_weights import for_executors
 from discproj_spark.engine.shards import Input, Mapped, map_shards
 from discproj_spark.engine.stage import Job, stage
 from discproj_spark.errors import InputError
@@ -89,7 +89,7 @@ def _tag(job: Job, model: Model, side: str, tokens: Input, parses: Input) -> Map
     if isinstance(model, JoinedTagger) and model.network:
         # Spans outside the lexicon would be found only in the sentences that the budget reaches.
         model = replace(model, budget=job.derived, closed=True)
-    shipped, parser = job.ship(with_weights(model, job.spark.sparkContext)), None
+    shipped, parser = job.ship(for_executors(model, job.spark.sparkContext)), None
     if (needed := model.parser) and parses.rows < tokens.rows:
         from discproj_spark.text.parser import load_parser  # spaCy takes a second to import.
 

@@ -1,7 +1,7 @@
-"""Train the systems on the driver, from the sample that `label` drew."""
+"""Train the systems from the sample that `label` drew."""
 
 import logging
-from functools import cache
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +11,7 @@ from discproj_spark.config import Config
 from discproj_spark.engine.shards import Input, collector_paused
 from discproj_spark.engine.stage import Job, stage
 from discproj_spark.errors import InputError
+from discproj_spark.models.protocol import Model
 from discproj_spark.models.transformer.base import base_folder
 from discproj_spark.schemas import Record, Rows
 from discproj_spark.stages.columns import batch_of, ragged
@@ -44,7 +45,7 @@ def _check_encoder(config: Config) -> None:
 @stage(
     writes=["trained"],
     settings=["lang", "lexicon", "target_parser", "english_model", "training", "seed"],
-    version=11,
+    version=12,
     derive=lambda config, _: config.encoder.enabled,
     check=_check_encoder,
 )
@@ -65,23 +66,30 @@ def train(
     chosen = settings.chosen(lists, job.derived)
     labelled, largest = examples.collect(), max(map(settings.pairs, chosen.values()))
     drawn = fetch_sample(job, tokens.select(*_TARGET_SIDE), largest, target_parses)
+    lang, parser, seed = config.lang, config.target_parser, config.seed
 
-    @cache
-    def sample_of(size: int, with_parses: bool) -> Batch:
-        sample = drawn.slice(0, np.searchsorted(drawn["rank"].to_numpy(), size))
-        # The network's sample is larger than the parsed one.
-        parsed = sample.filter(sample["target_heads"].is_valid()) if with_parses else None
-        return batch_of(sample, "target", parsed)
+    def material(name: str) -> tuple[pa.Table, pa.Table]:
+        sample = drawn.filter(pc.field("rank") < settings.pairs(chosen[name]))
+        return sample, labelled.filter(pc.field("system") == name)
+
+    def fit(name: str, pairs: pa.Table, own: pa.Table) -> Model | None:
+        system = SYSTEMS[name]
+        with collector_paused():
+            sample = batch_of(pairs, "target", pairs if parser and system.needs_parse else None)
+            labels, known = _labels(own, pairs, sample), lists.only(system.lists)
+            return system.train(TrainingSet(sample, labels, known, lang, parser, seed))
+
+    # CRFsuite holds the GIL, so executors fit the paper's systems while the driver fits ours.
+    shipped = {name: job.ship(material(name)) for name in chosen if chosen[name].paper}
+    tasks = job.spark.sparkContext.parallelize(shipped, len(shipped) or 1)
+    with ThreadPoolExecutor(1) as pool:
+        papers = pool.submit(tasks.map(lambda n: (n, fit(n, *shipped[n].value))).collectAsMap)
+        models = {name: fit(name, *material(name)) for name in chosen if name not in shipped}
+        models |= papers.result()
 
     rows: list[Record] = []
-    lang, parser, seed = config.lang, config.target_parser, config.seed
-    for name, system in chosen.items():
-        with collector_paused():
-            sample = sample_of(settings.pairs(system), bool(parser) and system.needs_parse)
-            labels = _labels(labelled.filter(pc.field("system") == name), drawn, sample)
-            own = lists.only(system.lists)
-            model = system.train(TrainingSet(sample, labels, own, lang, parser, seed))
-        if model:
+    for name in chosen:
+        if model := models[name]:
             log.info("Trained %s", name)
             card = projected_card(name, model, corpora, config.english_model, config.lexicon)
             rows += model_rows(name, model, card)

@@ -9,7 +9,7 @@ import pytest
 
 import discproj_spark
 from discproj_spark.config import load_config
-from discproj_spark.engine.encoder_weights import with_weights
+from discproj_spark.engine.encoder_weights import for_executors
 from discproj_spark.errors import DiscprojError, InputError
 from discproj_spark.evaluation.scores import evaluate
 from discproj_spark.formats.annotated.gold import read_gold
@@ -101,7 +101,7 @@ def test_executors_of_a_cluster_get_the_weights_from_spark(spark, tmp_path, monk
 
     cluster = Cluster(master="yarn", addArchive=context.addArchive)
     sent, folder = (
-        with_weights(shipped_model("pl-encoder"), cluster).transformer.sent,
+        for_executors(shipped_model("pl-encoder"), cluster).transformer.sent,
         type(tmp_path),
     )
     shutil.rmtree(tmp_path)

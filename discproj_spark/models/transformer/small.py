@@ -1,5 +1,6 @@
 """The small size: six layers in 8 bits, run by ONNX Runtime."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
 
 import numpy as np
@@ -7,7 +8,7 @@ import onnxruntime
 
 from discproj_spark.models.transformer.windows import Windows
 from discproj_spark.resources import resource
-from discproj_spark.text.ragged import Floats
+from discproj_spark.text.ragged import Floats, Ints
 
 EMBEDDINGS = "embeddings.npy"
 
@@ -34,14 +35,18 @@ def session(layers: bytes | str) -> onnxruntime.InferenceSession:
     return onnxruntime.InferenceSession(layers, options, providers=["CPUExecutionProvider"])
 
 
-def logits(layers: onnxruntime.InferenceSession, table: np.ndarray, windows: Windows) -> Floats:
+def logits(
+    layers: onnxruntime.InferenceSession, table: np.ndarray, windows: Windows, threads: int = 1
+) -> Floats:
     """Words × columns.
 
     Each window runs alone. 8-bit products scale their input by its range, so in a batch a sentence
     would change the others' results.
     """
-    found = []
-    for subwords in np.split(windows.subwords.values, windows.subwords.offsets[1:-1]):
-        (output,) = layers.run(None, {"vectors": vectors_of(table[subwords])[None]})
-        found.append(output[0])
-    return np.concatenate(found)[windows.words.values >= 0]
+
+    def run(subwords: Ints) -> Floats:
+        return layers.run(None, {"vectors": vectors_of(table[subwords])[None]})[0][0]
+
+    with ThreadPoolExecutor(threads) as pool:
+        found = pool.map(run, np.split(windows.subwords.values, windows.subwords.offsets[1:-1]))
+        return np.concatenate(list(found))[windows.words.values >= 0]

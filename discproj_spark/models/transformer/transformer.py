@@ -1,5 +1,6 @@
 """The transformer in either size, behind one call."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -40,6 +41,8 @@ class Transformer:
     """If it was fine-tuned, the small size's layers or the large one's adapter."""
     sent: Callable[[], str] | None = field(default=None, compare=False)
     """On an executor, gives the folder of XLM-R that the driver sent."""
+    threads: int = field(default=min(os.cpu_count() or 1, 8), compare=False)
+    """How many windows the small size reads at a time. They do not change the result."""
 
     @property
     def columns(self) -> int:
@@ -76,7 +79,7 @@ class Transformer:
             from discproj_spark.models.transformer import small
 
             layers = small.session(self.weights or str(resource("transformer", WEIGHTS["small"])))
-            return small.logits(layers, small.embeddings(), windows)
+            return small.logits(layers, small.embeddings(), windows, self.threads)
         self.base_folder()  # It says so if PyTorch is missing.
         from discproj_spark.models.transformer import large
 
