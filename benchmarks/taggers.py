@@ -41,7 +41,6 @@ ABLATIONS = {
     "none": {"_AGAINST": recipes._AGAINST},
     "a link to another word counts fully against": {"_AGAINST": 1},
     "no rule for additive particles": {"_is_focus_particle": lambda *_: []},
-    "unlisted forms count like listed ones": {"_UNLISTED": 1},
 }
 """What takes the place of a weight or a rule in `training.network.recipes`."""
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from discproj_spark.analysis.occurrences import Scope, occurrences
-from discproj_spark.analysis.run import ResultRow, Run
+from discproj_spark.analysis.run import Row, Run
 from discproj_spark.correspondence.status import ADDED, ALONE, DROPPED, KEPT, UNRESOLVED, Status
 from discproj_spark.errors import InputError
 from discproj_spark.formats.spreadsheet import unescape_cell
@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 class Finding(NamedTuple):
     """What a reader found of an occurrence."""
 
-    occurrence: ResultRow
+    occurrence: Row
     truth: str | None
     """Kept or alone, or None if it is no connective."""
     correction: str
@@ -110,7 +110,7 @@ def _name(cell: str) -> str:
     return "_".join(cell.lower().split())
 
 
-def _finding(where: str, cells: dict[str, str], occurrence: ResultRow) -> Finding:
+def _finding(where: str, cells: dict[str, str], occurrence: Row) -> Finding:
     """What a row's verdict says, given what the run claims."""
     typed = cells["verdict"].lower() or KEPT
     verdict = ALONE if typed.endswith(" only") else _SYNONYMS.get(typed, typed)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from discproj_spark.analysis.lookup import Headword
 from discproj_spark.analysis.occurrences import occurrences
-from discproj_spark.analysis.run import ResultRow, Run, literal
+from discproj_spark.analysis.run import Row, Run, literal
 from discproj_spark.correspondence.status import Status
 from discproj_spark.text.phrase import as_form
 
@@ -97,7 +97,7 @@ def concordance(
     return Concordance(total, map(Occurrence._make, result.rows))
 
 
-def context(occurrence: ResultRow) -> tuple[str, ...]:
+def context(occurrence: Row) -> tuple[str, ...]:
     """The columns `CONTEXT`. A connective's later parts stand in brackets in its right context."""
     columns = []
     for side in "source", "target":

@@ -16,7 +16,7 @@ from discproj_spark.correspondence.status import KEPT, KEPT_STATUSES, UNCERTAIN,
 from discproj_spark.errors import InputError
 from discproj_spark.files.location import Location
 
-ResultRow = dict[str, Any]
+Row = dict[str, Any]
 
 _IN_EVERY_RUN = (
     "pairs", "rejected_pairs", "tokens", "alignments", "source_connectives", "projections",
@@ -104,7 +104,7 @@ class Run:
         """Run a query with `$name` parameters. Take the result with `.df()` or `.fetchall()`."""
         return self._database.execute(query, parameters)
 
-    def rows(self, query: str, **parameters: Any) -> list[ResultRow]:
+    def rows(self, query: str, **parameters: Any) -> list[Row]:
         """All rows of a query, by column name."""
         columns, rows = self.stream(query, **parameters)
         return [dict(zip(columns, row, strict=True)) for row in rows]

@@ -29,8 +29,7 @@ def print_summary(config: Config) -> None:
         print(f"\nLexicon: {len(entries)} entries in {run / 'lexicon.tsv'}")
         print(f"         {', '.join(entries[:_SHOWN])}{', …' if entries[_SHOWN:] else ''}")
     else:
-        print("\nThe lexicon is empty: the corpus is too small for any candidate to pass the")
-        print("thresholds. Use more text, or lower them as conf/sample.toml does.")
+        print("\nThe lexicon is empty. Add text, or lower the thresholds as conf/sample.toml does.")
     if (run / "models").exists():
         print(f"Tagger:  discproj tag --model {shlex.quote(str(run))} FILE")
     print(f"Report:  {run / 'report.html'}")
@@ -38,10 +37,8 @@ def print_summary(config: Config) -> None:
         print(f"\nThis was a first look, at no more than {config.max_pairs:,} pairs. To read all:")
         print(f"discproj run --output {shlex.quote(str(run))} --max-pairs 0")
     if config.is_sample:
-        print(
-            "\nThis was the bundled sample, which is model-written and model-labelled. Its scores"
-        )
-        print("are a smoke test, and do not rank the systems as real text does (docs/results.md).")
+        print("\nThis was the bundled sample, which is model-written and model-labelled.")
+        print("Its scores are a smoke test, and do not rank the systems as real text does.")
         print("For real Europarl, run: discproj run europarl-de")
 
 

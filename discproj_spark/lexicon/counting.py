@@ -130,13 +130,13 @@ def _within(translated: Ints, found: Matches, names: Sequence[str]) -> Tally:
 
 
 def _edges(pairs: Aligned, found: Matches) -> Iterator[Tally]:
-    """Whether each word of a translation is linked, and how the words beside it begin."""
+    """Whether each word of a translation is linked, and how the word after it begins."""
     target, is_unlinked = pairs.target, (pairs.degrees == 0) & ~pairs.marks
     yield _total("exact", found.forms[found.tokens.count(is_unlinked) == 0])
-    for name, tokens in zip(("before", "after"), _neighbours(pairs, found.tokens), strict=True):
-        words, which = np.unique(np.append(target.words.values, -1)[tokens], return_inverse=True)
-        initials, ids = numbered(initial(target.norms[word]) if word >= 0 else "" for word in words)
-        yield _by_key(name, found.forms, initials, ids[which])
+    _, after = _neighbours(pairs, found.tokens)
+    words, which = np.unique(np.append(target.words.values, -1)[after], return_inverse=True)
+    initials, ids = numbered(initial(target.norms[word]) if word >= 0 else "" for word in words)
+    yield _by_key("after", found.forms, initials, ids[which])
 
 
 def _examples(pairs: Aligned, found: Matches, probabilities: Floats, keys: Ints) -> Tally:

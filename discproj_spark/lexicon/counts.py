@@ -43,7 +43,6 @@ class Counts:
     translations: int = 0
     exact: int = 0
     glosses: dict[str, int] = field(default_factory=dict)
-    before: dict[str, int] = field(default_factory=dict)
     after: dict[str, int] = field(default_factory=dict)
     within: dict[str, int] = field(default_factory=dict)
     counterparts: dict[str, int] = field(default_factory=dict)

@@ -63,17 +63,12 @@ def _links(one: Counts, pairs: int) -> Ratios:
 
 
 def _place(one: Counts) -> Ratios:
-    """A whole phrase has marks or varied words around it, and a fragment the same ones."""
-    found = {
+    """A whole phrase often has punctuation around it."""
+    return {
         "opening": _rate(one.opening, one.occurrences),
         "closing": _rate(one.closing, one.occurrences),
         "medial": _rate(one.positions.get("medial", 0), one.translations),
     }
-    for side, initials in ("before", one.before), ("after", one.after):
-        commonest = max((n for letter, n in initials.items() if letter), default=0)
-        found[f"mark_{side}"] = _rate(initials.get("", 0), one.translations)
-        found[f"same_{side}"] = commonest / (one.translations + 1)
-    return found
 
 
 def _english(one: Counts, best: Mapping[str, int], pairs: int) -> Ratios:

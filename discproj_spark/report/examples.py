@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from discproj_spark.analysis.concordance import Spans, cut, sources
-from discproj_spark.analysis.run import ResultRow, Run
+from discproj_spark.analysis.run import Row, Run
 from discproj_spark.text.phrase import GAP
 
 EXAMPLE_BYTES = 6_000_000
@@ -18,15 +18,13 @@ _SHORT = 110
 _CONTEXT = 200
 
 
-def draw(
-    run: Run, side: str, words: Mapping[str, str], first: int, of_each: int
-) -> list[ResultRow]:
+def draw(run: Run, side: str, words: Mapping[str, str], first: int, of_each: int) -> list[Row]:
     """Each form's `first` pairs, then `of_each` translation, from its tags or else its word links.
 
     `words` has each form's spelling. The first pairs are apportioned among the translations by
     Sainte-Laguë's method, on the square roots of their counts. `turn` orders the rows by urgency.
     """
-    rows: list[ResultRow] = []
+    rows: list[Row] = []
     tagged, linked, _ = sources(run, side)
     for source in tagged, linked:
         query = f"""
@@ -56,7 +54,7 @@ def draw(
     return rows
 
 
-def marked(row: ResultRow, spelling: str) -> list[ResultRow]:
+def marked(row: Row, spelling: str) -> list[Row]:
     """Word links miss some words of a phrase, so mark the nearest whole one, if any."""
     parts = (re.escape(part).replace(r"\ ", r"\s*") for part in spelling.split(GAP))
     text, links = row["target_text"], row["target_spans"]
@@ -67,7 +65,7 @@ def marked(row: ResultRow, spelling: str) -> list[ResultRow]:
     return [row | {"target_spans": nearest} for nearest in spans[:1]]
 
 
-def within_budget(rows: Iterable[ResultRow]) -> list[tuple[str, list[object]]]:
+def within_budget(rows: Iterable[Row]) -> list[tuple[str, list[object]]]:
     """The pairs that fit, under "target FORM" and "source FORM", for the page's script."""
     found: dict[str, list[object]] = defaultdict(list)
     room = EXAMPLE_BYTES

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from discproj_spark.analysis.run import ResultRow, Run
+from discproj_spark.analysis.run import Row, Run
 from discproj_spark.formats.lexicons.cells import cells, columns
 from discproj_spark.report.examples import draw, marked, within_budget
 from discproj_spark.text.entry import ITEM_SEPARATOR, Entry, entry_id, largest_first
@@ -13,13 +13,7 @@ _MANY, _FEW = 12, 3
 """The examples of an entry, and those of a candidate or a translation."""
 _CANDIDATES, _ILLUSTRATED = 30_000, 600
 _COUNTERPARTS = 3
-_BARE: ResultRow = {
-    "translation": "",
-    "sense": None,
-    "source_spans": (),
-    "target_spans": (),
-    "turn": [],
-}
+_BARE: Row = {"translation": "", "sense": None, "source_spans": (), "target_spans": (), "turn": []}
 
 
 def listing(run: Run, rows: Sequence[Entry], english: Sequence[str]) -> dict[str, Any]:
@@ -52,7 +46,7 @@ def listing(run: Run, rows: Sequence[Entry], english: Sequence[str]) -> dict[str
     }
 
 
-def _packed(row: ResultRow) -> list[object]:
+def _packed(row: Row) -> list[object]:
     """Candidates are many, so the page holds each as an array, which `items.js` unpacks."""
     counterparts = list(largest_first(row["counterparts"] or {}).items())[:_COUNTERPARTS]
     confidence = row.get("confidence")  # Tables of version 0.1 have neither this nor `entry`.

@@ -3,7 +3,7 @@
 from math import log10, sqrt
 from typing import Any
 
-from discproj_spark.analysis.run import ResultRow, Run
+from discproj_spark.analysis.run import Row, Run
 
 _WIDTH, _HEIGHT = 960, 440
 _POINTS, _LABELS = 5000, 70
@@ -29,7 +29,7 @@ def dice_plot(run: Run, thresholds: dict[str, float]) -> dict[str, Any]:
     }
 
 
-def _place(points: list[ResultRow]) -> None:
+def _place(points: list[Row]) -> None:
     """Give each point its place and size, and the first ones a label where there is room."""
     labels: list[tuple[float, float, float]] = []  # left, right, y
     for point in points:

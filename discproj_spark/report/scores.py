@@ -1,6 +1,6 @@
 """Each system's scores, and the mistakes that it makes most."""
 
-from discproj_spark.analysis.run import ResultRow, Run
+from discproj_spark.analysis.run import Row, Run
 from discproj_spark.report.examples import excerpt
 from discproj_spark.training.systems import SYSTEMS
 
@@ -10,7 +10,7 @@ _REACH = 55  # Less than is stored, since that starts and ends within a word.
 _KINDS = {"missed": "Missed", "false alarm": "False alarms", "wrong sense": "Wrong senses"}
 
 
-def systems(run: Run) -> list[ResultRow]:
+def systems(run: Run) -> list[Row]:
     """The rows of `scores` in the paper's order, each with its summary and its errors by kind."""
     scores = {row["system"]: row for row in run.rows("SELECT * FROM scores")}
     return [
@@ -20,7 +20,7 @@ def systems(run: Run) -> list[ResultRow]:
     ]
 
 
-def _errors(run: Run, system: str) -> dict[str, list[ResultRow]]:
+def _errors(run: Run, system: str) -> dict[str, list[Row]]:
     query = f"""
         SELECT kind, lower(connective) AS word, count(*) AS times,
             sum(count(*)) OVER (PARTITION BY kind) AS of_kind,

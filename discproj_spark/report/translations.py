@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from discproj_spark.analysis.groups import grouped
 from discproj_spark.analysis.occurrences import occurrences
-from discproj_spark.analysis.run import ResultRow, Run
+from discproj_spark.analysis.run import Row, Run
 from discproj_spark.correspondence.status import ALONE, UNRESOLVED
 from discproj_spark.text.entry import largest_first
 
@@ -62,9 +62,9 @@ def outcomes(run: Run) -> dict[str, dict[str, int]]:
     return {side: largest_first(counts) for side, counts in run.sql(query).fetchall()}
 
 
-def alone(run: Run, side: str) -> list[ResultRow]:
+def alone(run: Run, side: str) -> list[Row]:
     """How often a side's commonest connectives have no counterpart, as `shifts` estimates it."""
-    rows: list[ResultRow] = []
+    rows: list[Row] = []
     for (_, word), group in grouped(run, ["connective"], "claim", f"side = '{side}'").items():
         found = group.share(ALONE, unresolved=UNRESOLVED)
         shares = {"share": 100 * found.value, "up_to": 100 * found.most.value}

@@ -72,12 +72,12 @@ def tag_target(
     job: Job, tokens: Input, target_parses: Input, trained: Input, models: Input
 ) -> Mapped | Rows:
     """Every potential target connective, with the verdict of the run's recommended model."""
-    stored = [each.collect() for each in (models, trained)]
-    names = [name for name in RECOMMENDED if name in stored[0]["system"].to_pylist()]
-    if not (job.config.tag_target and names):
+    systems = models.select("system").collect()["system"].to_pylist()
+    name = next((each for each in RECOMMENDED if each in systems), None)
+    if not (job.config.tag_target and name):
         return []
-    own = (each.filter(pc.field("system") == names[0]).to_pylist() for each in stored)
-    model, original = (models_in(rows)[names[0]] for rows in own)
+    own = (each.collect().filter(pc.field("system") == name) for each in (models, trained))
+    model, original = (models_in(each.to_pylist())[name] for each in own)
     if isinstance(model, JoinedTagger) and isinstance(original, JoinedTagger):
         uncurated = original if original.forms != model.forms else None
         # The large size is too slow for a corpus.

@@ -16,7 +16,7 @@ from discproj_spark.models.transformer.base import base_folder
 from discproj_spark.schemas import Record, Rows
 from discproj_spark.stages.columns import batch_of, ragged
 from discproj_spark.stages.lists import fetch_lists
-from discproj_spark.stages.sampling import fetch_sample
+from discproj_spark.stages.sampling import TEXTS, fetch_sample
 from discproj_spark.stages.stored_models import model_rows
 from discproj_spark.text.batch import Batch
 from discproj_spark.training.cards import projected_card
@@ -27,9 +27,7 @@ _TOO_LITTLE = (
     "Too little data to train %s: no candidate translates an English connective. "
     "Add sentence pairs, or lower the thresholds under [induction]."
 )
-_TARGET_SIDE = (
-    "pair_id", "source_text", "target_text", "target_words", "target_starts", "target_ends",
-)  # fmt: skip
+_TARGET_SIDE = ("pair_id", *TEXTS, "target_words", "target_starts", "target_ends")
 """What training reads of `tokens`. Both texts decide a pair's rank."""
 
 log = logging.getLogger(__name__)

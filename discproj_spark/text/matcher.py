@@ -8,7 +8,7 @@ import numpy as np
 from discproj_spark.text.batch import Batch
 from discproj_spark.text.normalise import as_in_capitals, clean, fold
 from discproj_spark.text.phrase import Part, parts, pieces
-from discproj_spark.text.ragged import Bools, Ints, Ragged, offsets_of
+from discproj_spark.text.ragged import Bools, Ints, Phrases, Ragged, offsets_of
 
 MAX_GAP = 60
 """The most tokens that may stand between two parts."""
@@ -18,19 +18,11 @@ _LAST = np.iinfo(np.int64).max  # Ends a sorted array, so that every search find
 
 
 @dataclass(frozen=True)
-class Matches:
+class Matches(Phrases):
     """Occurrences in a batch, in order of their first token."""
 
     forms: Ints
     """Each one's number among the matcher's forms."""
-    tokens: Ragged
-
-    def __len__(self) -> int:
-        return len(self.forms)
-
-    def take(self, chosen: Ints | Bools) -> "Matches":
-        """The occurrences at these indices, or where the mask is true."""
-        return Matches(self.forms[chosen], self.tokens.take(chosen))
 
 
 class Matcher:
@@ -106,7 +98,7 @@ class Matcher:
         chosen = np.stack(places, axis=1)[order]
         runs = Ragged.ranges(starts[chosen[chosen >= 0]], stops[chosen[chosen >= 0]])
         offsets = runs.offsets[offsets_of((chosen >= 0).sum(axis=1))]
-        return Matches(forms[order], Ragged(runs.values, offsets))
+        return Matches(Ragged(runs.values, offsets), forms[order])
 
     def _places(self, batch: Batch) -> tuple[Ints, Ints, Ints]:
         """Each occurrence of a part, by node and then by start: its node, start and stop."""

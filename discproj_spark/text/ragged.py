@@ -1,10 +1,10 @@
 """Many short lists of integers in one flat array."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, pairwise
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -98,3 +98,18 @@ class Ragged:
     def tuples(self) -> list[tuple[int, ...]]:
         """A tuple for each list."""
         return list(map(tuple, split(self.values.tolist(), self.offsets)))
+
+
+@dataclass(frozen=True)
+class Phrases:
+    """The tokens of some phrases. Each field that a subclass adds has one value a phrase."""
+
+    tokens: Ragged
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def take(self, chosen: Ints | Bools) -> Self:
+        """The phrases at these indices, or where the mask is true."""
+        columns = {name: each[chosen] for name, each in vars(self).items() if name != "tokens"}
+        return replace(self, tokens=self.tokens.take(chosen), **columns)

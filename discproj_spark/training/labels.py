@@ -9,15 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from discproj_spark.text.batch import Batch
-from discproj_spark.text.ragged import Bools, Floats, Ints, Ragged, Strings
+from discproj_spark.text.ragged import Bools, Floats, Ints, Phrases, Ragged, Strings
 from discproj_spark.training.lists import Lists
 
 
 @dataclass(frozen=True)
-class Labels:
+class Labels(Phrases):
     """Target phrases, and the weights with which each counts as a connective and as none."""
 
-    tokens: Ragged
     forms: Strings
     positive: Floats
     negative: Floats
@@ -28,14 +27,6 @@ class Labels:
         """Labels of weight 1, without senses."""
         yes = np.broadcast_to(positive, len(tokens)).astype(float)
         return cls(tokens, forms, yes, 1 - yes, np.full(len(tokens), None))
-
-    def __len__(self) -> int:
-        return len(self.tokens)
-
-    def take(self, rows: Ints | Bools) -> Labels:
-        """The labels at these indices."""
-        weights = self.positive[rows], self.negative[rows]
-        return Labels(self.tokens.take(rows), self.forms[rows], *weights, self.senses[rows])
 
 
 @dataclass(frozen=True)

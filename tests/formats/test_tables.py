@@ -10,7 +10,7 @@ import xlsxwriter
 
 from discproj_spark.errors import InputError
 from discproj_spark.files.streams import read_lines, read_text
-from discproj_spark.formats.tables import ABSENT, Fault, Row, read_table
+from discproj_spark.formats.tables import ABSENT, Fault, RawRow, read_table
 
 
 def table(path):
@@ -22,11 +22,11 @@ def test_titles_faults_and_blank_rows(write):
     assert (found.names, found.header_line) == (["id", "text"], 3)
     assert found.sample == [["1", "a"], ["4", "d"]]
     assert list(found.rows) == [
-        Row(4, ["1", "a"]),
-        Row(5, ["", ""], Fault.BLANK),
-        Row(6, ["2", ""], Fault.NARROW),
-        Row(7, ["3", "b", "c"], Fault.WIDE),
-        Row(8, ["4", "d"]),
+        RawRow(4, ["1", "a"]),
+        RawRow(5, ["", ""], Fault.BLANK),
+        RawRow(6, ["2", ""], Fault.NARROW),
+        RawRow(7, ["3", "b", "c"], Fault.WIDE),
+        RawRow(8, ["4", "d"]),
     ]
 
 
@@ -122,7 +122,7 @@ def test_nested_keys_that_are_ids_make_no_columns(write):
     records = ({"id": n, "votes": {f"user{n}": 1}} for n in range(500))
     found = table(write("t.jsonl", "\n".join(map(json.dumps, records))))
     assert found.names == ["id"]
-    assert list(found.rows)[-1] == Row(500, ["499"], None, {"votes.user499": "1"})
+    assert list(found.rows)[-1] == RawRow(500, ["499"], None, {"votes.user499": "1"})
 
 
 def workbook(path, **sheets):

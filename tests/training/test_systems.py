@@ -104,20 +104,12 @@ def test_a_match_is_filed_under_the_induced_entry_whatever_the_list_groups():
     }
 
 
-@pytest.mark.parametrize(
-    ("category", "unlisted", "expected"),
-    [
-        ("subordinator", True, [0.2, 0.25]),
-        ("coordinator", True, [0.2, 0.25]),
-        ("adverbial", False, [0.2, 0.25]),
-        ("adverbial", True, [0.04, 0.25]),
-    ],
-)
-def test_the_weights_of_an_occurrence(category, unlisted, expected):
-    lists = Lists(known("y") if unlisted else {}, induced=known("x", category=category))
-    taught = training_set(lists, ("X kommt er", "x", 0.2, 0.5, REASON), names="-")
+def test_a_link_to_no_connective_counts_half():
+    taught = training_set(
+        Lists(induced=known("x")), ("X kommt er", "x", 0.2, 0.5, REASON), names="-"
+    )
     targets = targets_of(taught)
-    assert [*targets.positive, *targets.negative] == pytest.approx(expected)
+    assert [*targets.positive, *targets.negative] == pytest.approx([0.2, 0.25])
 
 
 @pytest.mark.parametrize(("given", "expected"), [((), ["und", "doch"]), (["und doch"],) * 2])

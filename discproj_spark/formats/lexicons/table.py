@@ -8,7 +8,7 @@ from statistics import mean
 from discproj_spark.errors import InputError
 from discproj_spark.formats.lexicons.cells import COLUMNS, RUN_COLUMNS, STATUSES, from_cells, number
 from discproj_spark.formats.spreadsheet import NOT_IN_XML, unescape_cell
-from discproj_spark.formats.tables import Fault, Row, Table, read_table, table_format
+from discproj_spark.formats.tables import Fault, RawRow, Table, read_table, table_format
 from discproj_spark.text.entry import Entry
 
 _HEADING = re.compile(r"(discourse_)?[ck]on+e[ckx]?t+(iv|or|eur)\w*|headword|word|form|entry|lemma")
@@ -45,7 +45,7 @@ def table_entries(path: Path) -> tuple[list[Entry], list[str]]:
     return entries, list(filter(None, names))
 
 
-def _column_names(headings: Sequence[str], column: int, rows: Sequence[Row]) -> list[str]:
+def _column_names(headings: Sequence[str], column: int, rows: Sequence[RawRow]) -> list[str]:
     """A distinct name for each column that holds anything. A curator's own keep their headings."""
     ours = list(map(_name, headings))
     names: list[str] = []
@@ -66,7 +66,7 @@ def _column_names(headings: Sequence[str], column: int, rows: Sequence[Row]) -> 
     return names
 
 
-def _check_alignment(row: Row, names: Sequence[str]) -> None:
+def _check_alignment(row: RawRow, names: Sequence[str]) -> None:
     """The checksums stand near the end of a run's row, and so show whether its cells have moved."""
     if "checksums" in names and any(
         _CHECKSUMS.fullmatch(cell) and place != names.index("checksums")
@@ -161,7 +161,7 @@ def _is_comment(cells: Sequence[str]) -> bool:
     return first.startswith(("# ", "```")) or first == "#"
 
 
-def _holds_entry(row: Row, column: int, names: Sequence[str]) -> bool:
+def _holds_entry(row: RawRow, column: int, names: Sequence[str]) -> bool:
     """Whether the row is no blank, comment, rule or repeated header."""
     if row.fault in (Fault.LONG, Fault.NOT_JSON):
         return True  # to be refused
@@ -172,7 +172,7 @@ def _holds_entry(row: Row, column: int, names: Sequence[str]) -> bool:
     return any(map(str.isalnum, word)) and not is_comment and list(map(_name, row.cells)) != names
 
 
-def _is_sum(row: Row, column: int, above: Sequence[Row]) -> bool:
+def _is_sum(row: RawRow, column: int, above: Sequence[RawRow]) -> bool:
     """Whether a last row is a spreadsheet's sum. "total" is a Spanish connective too."""
     if not row.cells or not _SUM.fullmatch(row.cells[column].strip(" :")):
         return False
@@ -184,7 +184,7 @@ def _is_sum(row: Row, column: int, above: Sequence[Row]) -> bool:
     return row.cells[column].strip().endswith(":")
 
 
-def _headword(row: Row, column: int, table: Table) -> str:
+def _headword(row: RawRow, column: int, table: Table) -> str:
     is_one_column = max(len(table.names), *map(len, table.sample[:1]), 1) == 1
     if row.fault is Fault.WIDE and is_one_column:
         word = ", ".join(row.cells) if table.delimiter == "," else row.cells[0]

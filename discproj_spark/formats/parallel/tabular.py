@@ -13,7 +13,7 @@ from discproj_spark.formats.parallel.foreign import MARKUP, refuse_foreign
 from discproj_spark.formats.parallel.moses import after_markup
 from discproj_spark.formats.parallel.records import CorpusRow, Pair, Reason, Rejection
 from discproj_spark.formats.parallel.settings import ENCODING, Corpus, Limits
-from discproj_spark.formats.tables import ABSENT, Fault, NotText, Row, read_table
+from discproj_spark.formats.tables import ABSENT, Fault, NotText, RawRow, read_table
 from discproj_spark.text.languages import language_code
 
 _EUROPARL = ["document", "chapter", "speaker_id", "speaker", "original_language", "affiliation"]
@@ -84,7 +84,7 @@ def _key(name: str) -> str:
 
 
 def _records(
-    rows: Iterable[Row], names: list[str], english: int, other: int
+    rows: Iterable[RawRow], names: list[str], english: int, other: int
 ) -> Iterator[CorpusRow]:
     # A nested field goes by its own name where no other has that.
     own = [re.sub(r".*\w\.(?=\w)", "", name) for name in names]

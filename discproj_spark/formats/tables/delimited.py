@@ -11,7 +11,7 @@ from contextlib import suppress
 from itertools import chain, islice
 
 from discproj_spark.errors import InputError
-from discproj_spark.formats.tables.rows import SAMPLE, Fault, Row, widths
+from discproj_spark.formats.tables.rows import SAMPLE, Fault, RawRow, widths
 
 LONGEST_CELL = 16 << 20
 _AHEAD = 1 << 18
@@ -43,19 +43,21 @@ def find_delimiter(head: list[str], format: str | None) -> str:
 
 
 def _regular_share(head: list[str], delimiter: str) -> float:
-    rows: list[Row] = []
+    rows: list[RawRow] = []
     with suppress(InputError):  # It is raised again if this delimiter is chosen.
         rows.extend(islice(delimited_rows(iter(head), delimiter, "", LONGEST_CELL), SAMPLE))
     found = widths(rows)
     return max(Counter(n for n in found if n > 1).values(), default=0) / max(len(found), 2)
 
 
-def delimited_rows(lines: Iterator[str], delimiter: str, name: str, longest: int) -> Iterator[Row]:
+def delimited_rows(
+    lines: Iterator[str], delimiter: str, name: str, longest: int
+) -> Iterator[RawRow]:
     """The rows. Outside CSV, quotes are text unless those of the file follow RFC 4180."""
 
-    def plain(number: int, line: str) -> Row:
+    def plain(number: int, line: str) -> RawRow:
         fault = Fault.LONG if len(line) > longest else None
-        return Row(number, line.rstrip("\r").split(delimiter), fault)
+        return RawRow(number, line.rstrip("\r").split(delimiter), fault)
 
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
     is_csv = delimiter in (",", ";")
@@ -82,7 +84,7 @@ def delimited_rows(lines: Iterator[str], delimiter: str, name: str, longest: int
         for cells in reader:
             if _RETURN in (text := delimiter.join(cells)):
                 cells = [cell.replace(_RETURN, "\r") for cell in cells]
-            yield Row(start, cells, Fault.LONG if len(text) > longest else None)
+            yield RawRow(start, cells, Fault.LONG if len(text) > longest else None)
             start = number + reader.line_num
     except csv.Error as error:
         raise InputError(

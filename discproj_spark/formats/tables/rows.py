@@ -40,7 +40,7 @@ class Fault(StrEnum):
 
 
 @dataclass(slots=True)
-class Row:
+class RawRow:
     """`line` is where it starts in the file or sheet, or the record's number in Parquet."""
 
     line: int
@@ -56,7 +56,7 @@ class Table:
 
     names: list[str]
     """Empty if there is no header."""
-    rows: Iterator[Row]
+    rows: Iterator[RawRow]
     """All below the header but blank ones at the end. A narrow row is filled up with `ABSENT`."""
     sample: list[list[str]]
     """The cells of the first rows that have no fault. They are in `rows` as well."""
@@ -65,19 +65,21 @@ class Table:
     delimiter: str | None = None
 
     @classmethod
-    def of(cls, names: list[str], rows: Iterable[Row], width: int) -> "Table":
+    def of(cls, names: list[str], rows: Iterable[RawRow], width: int) -> "Table":
         """The table in which each row is held against the width."""
         body = _fitted(rows, width)
         head = list(islice(body, SAMPLE))
         return cls(names, chain(head, body), [row.cells for row in head if not row.fault])
 
 
-def widths(rows: Iterable[Row]) -> list[int]:
+def widths(rows: Iterable[RawRow]) -> list[int]:
     """The number of cells in each row that is no blank, comment or line of markup."""
     return [len(row.cells) for row in rows if not _COMMENT.match("\t".join(row.cells))]
 
 
-def with_header(rows: Iterator[Row], is_header: HeaderTest, delimiter: str | None = None) -> Table:
+def with_header(
+    rows: Iterator[RawRow], is_header: HeaderTest, delimiter: str | None = None
+) -> Table:
     """The table below the first row that passes the test, or else of all the rows."""
     head = list(islice(rows, SAMPLE))
     filled = [row for row in head if not row.fault and any(map(str.strip, row.cells))]
@@ -97,7 +99,7 @@ def with_header(rows: Iterator[Row], is_header: HeaderTest, delimiter: str | Non
     return replace(Table.of(names, body, width), header_line=line, delimiter=delimiter)
 
 
-def _fitted(rows: Iterable[Row], width: int) -> Iterator[Row]:
+def _fitted(rows: Iterable[RawRow], width: int) -> Iterator[RawRow]:
     """The rows with their faults marked. Empty cells past the last column are dropped."""
     blanks = range(0)  # They are rows only if another row follows.
     for row in rows:
@@ -106,7 +108,7 @@ def _fitted(rows: Iterable[Row], width: int) -> Iterator[Row]:
             blanks = range(blanks.start if blanks else row.line, row.line + 1)
             continue
         if blanks:
-            yield from (Row(line, [ABSENT] * width, Fault.BLANK) for line in blanks)
+            yield from (RawRow(line, [ABSENT] * width, Fault.BLANK) for line in blanks)
             blanks = range(0)
         if len(cells) < width:
             cells += [ABSENT] * (width - len(cells))

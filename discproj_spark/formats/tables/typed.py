@@ -12,7 +12,7 @@ from zipfile import BadZipFile, ZipFile
 
 from discproj_spark.errors import InputError
 from discproj_spark.files.streams import DAMAGE, Allowance, open_bytes, read_text
-from discproj_spark.formats.tables.rows import ABSENT, SAMPLE, Fault, NotText, Row, Table
+from discproj_spark.formats.tables.rows import ABSENT, SAMPLE, Fault, NotText, RawRow, Table
 
 _FILLED_CELL = re.compile(r'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>(?!</)')
 _EMPTY_CELLS = 2_000_000
@@ -65,10 +65,10 @@ def table_of(records: Iterable[Any]) -> Table:
     counts = Counter(name for fields in head if isinstance(fields, dict) for name in fields)
     names = [name for name, n in counts.items() if n > 1 or "." not in name or len(head) < SAMPLE]
 
-    def row(number: int, fields: Any) -> Row:
+    def row(number: int, fields: Any) -> RawRow:
         if not isinstance(fields, dict):
-            return Row(number, [], fields if isinstance(fields, Fault) else Fault.NOT_JSON)
-        return Row(number, [fields.pop(name, ABSENT) for name in names], None, fields)
+            return RawRow(number, [], fields if isinstance(fields, Fault) else Fault.NOT_JSON)
+        return RawRow(number, [fields.pop(name, ABSENT) for name in names], None, fields)
 
     rows = (row(*numbered) for numbered in enumerate(chain(head, flat), 1))
     return Table.of(names, rows, len(names))
@@ -97,7 +97,7 @@ def _text(value: Any) -> str:
     return ABSENT if value is None else str(getattr(value, "value", value))
 
 
-def sheets(path: Path, expansion: int) -> Iterator[tuple[str, Iterator[Row]]]:
+def sheets(path: Path, expansion: int) -> Iterator[tuple[str, Iterator[RawRow]]]:
     """The name and the rows of each visible sheet that has any, the longest first."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
@@ -116,7 +116,7 @@ def sheets(path: Path, expansion: int) -> Iterator[tuple[str, Iterator[Row]]]:
     for sheet in sorted(found, key=lambda sheet: -sheet.height):
         values: list[Any] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
         if values:
-            yield sheet.name, (Row(n, list(map(_text, row))) for n, row in enumerate(values, 1))
+            yield sheet.name, (RawRow(n, list(map(_text, row))) for n, row in enumerate(values, 1))
 
 
 def _check_size(book: ZipFile, path: Path, expansion: int) -> None:

@@ -110,14 +110,8 @@ def word_bag(word: str, norm: str) -> tuple[str, ...]:
 
 def _form_bag(form: str, family: str) -> tuple[str, ...]:
     words = form.split()
-    size = min(len(words), 4)
-    return (
-        f"form={form}",
-        f"kind={family}",
-        f"first={words[0]}",
-        f"last={words[-1]}",
-        f"size={size}",
-    )
+    first, last, size = words[0], words[-1], min(len(words), 4)
+    return f"form={form}", f"kind={family}", f"first={first}", f"last={last}", f"size={size}"
 
 
 def _layout_bag(key: int) -> tuple[str, ...]:

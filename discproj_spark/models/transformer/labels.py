@@ -44,20 +44,20 @@ class TaggedSpan(NamedTuple):
 
 
 def targets_of(
-    labels: Sequence[TaggedSpan], words: int, senses: Sequence[str] = LEAF_SENSES
+    spans: Sequence[TaggedSpan], words: int, senses: Sequence[str] = LEAF_SENSES
 ) -> Floats:
     """Soft labels, words × columns. A class and a sense weigh as much as the connective does."""
     targets = np.zeros((words, SENSE_COLUMNS.start + len(senses)), np.float32)
-    for label in labels:
-        own = np.array(label.words)
+    for span in spans:
+        own = np.array(span.words)
         tags = np.append(FIRST, np.where(np.diff(own) == 1, NEXT, LATER_PART))
         targets[own] = 0
-        targets[own, tags] = label.probability
-        if label.category in CATEGORIES:
-            column = CATEGORY_COLUMNS.start + CATEGORIES.index(label.category)
-            targets[own, column] = label.probability
-        for sense, share in label.senses.items():
+        targets[own, tags] = span.probability
+        if span.category in CATEGORIES:
+            column = CATEGORY_COLUMNS.start + CATEGORIES.index(span.category)
+            targets[own, column] = span.probability
+        for sense, share in span.senses.items():
             under = np.array([f"{each}.".startswith(f"{sense}.") for each in senses])
-            targets[own, SENSE_COLUMNS] += label.probability * share * under / max(under.sum(), 1)
+            targets[own, SENSE_COLUMNS] += span.probability * share * under / max(under.sum(), 1)
     targets[:, OUTSIDE] = 1 - targets[:, TAG_COLUMNS].sum(axis=1)
     return targets

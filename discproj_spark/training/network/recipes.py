@@ -17,8 +17,6 @@ _EXAMPLES, _COORDINATOR_EXAMPLES = 3_000, 15_000
 """The most examples of a form. Whether "and" joins clauses is the hardest thing to learn."""
 _AGAINST = 0.5
 """The weight of a link to no connective. Translators rephrase some, and the tagger misses some."""
-_UNLISTED = 0.2
-"""That of the links for a form that a given list omits, unless it is a conjunction."""
 
 
 def projected_network(training: TrainingSet) -> FormTagger | None:
@@ -47,12 +45,8 @@ def examples(training: TrainingSet, forms: dict[str, FormRule]) -> tuple[Candida
     first = _places_in_group(candidates.form_ids) < most
     labels, candidates = labels.take(first), candidates.take(first)
 
-    is_omitted = [
-        bool(given) and form not in given and rule.category not in ("coordinator", "subordinator")
-        for form, rule in candidates.rules.items()
-    ]
-    positive = labels.positive * np.where(is_omitted, _UNLISTED, 1)[candidates.form_ids]
-    negative, focuses = _AGAINST * labels.negative, _is_focus_particle(candidates, labels)
+    positive, negative = labels.positive.copy(), _AGAINST * labels.negative
+    focuses = _is_focus_particle(candidates, labels)
     positive[focuses], negative[focuses] = 0, 1
 
     listed = {form: tuple(entry.senses) for form, entry in given.items()}
