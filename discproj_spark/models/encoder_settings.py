@@ -12,7 +12,7 @@ class EncoderSettings(Settings):
 
     enabled: bool = False
     """Whether to make `best-encoder`, as `--encoder` does. It needs the extra `[encoder]`."""
-    pairs: NonNegativeInt = 20_000
+    pairs: NonNegativeInt = 15_000
     """The transformer reads as many words as so many pairs have. A thousand take a core 4 s."""
     share: float = Field(default=0.04, ge=0, le=1)
     """It reads at least this share of the words. At 1 a corpus is tagged as by `discproj tag`."""
