@@ -118,7 +118,7 @@ def test_a_gap_must_be_common_beside_the_first_part_or_projected():
         "zwar … aber",
         "zwar … b",
     }
-    assert chosen["aber"] == ("aber", 0, 0)
+    assert chosen["aber"] == ("aber", 0, 0, 0)
 
 
 def test_an_empty_lexicon_is_explained():

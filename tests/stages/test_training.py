@@ -99,9 +99,9 @@ def test_the_share_of_the_pairs_that_is_parsed(settings, pairs, english, target,
 @pytest.mark.parametrize(
     ("settings", "pairs", "share"),
     [
-        ([], 20_000, 1),
-        ([], 160_000, 0.125),
-        ([], 180_000, 0.125),
+        ([], 15_000, 1),
+        ([], 120_000, 0.125),
+        ([], 135_000, 0.125),
         ([], 2_000_000, 0.04),
         (["encoder.share=1"], 2_000_000, 1),
         (["encoder.pairs=0", "encoder.share=0"], 100, 0),

@@ -17,7 +17,7 @@ from discproj_spark.text.tokenise import tokeniser_name
 from discproj_spark.training.labels import TrainingSet
 from discproj_spark.training.paper.regression import train_classifier
 
-_LBFGS = {"c2": 0.5, "feature.minfreq": 2, "max_iterations": 50, "num_memories": 30}
+_LBFGS = {"c2": 0.5, "feature.minfreq": 2, "max_iterations": 60, "num_memories": 30}
 """With CRFsuite's memory of 6 it is far from converged here, and recall jumps with the sample."""
 
 
@@ -53,7 +53,8 @@ def crf(training: TrainingSet) -> Model | None:
     # L-BFGS, because CRFsuite's SGD shuffles with a generator that cannot be seeded.
     trainer = pycrfsuite.Trainer("lbfgs", _LBFGS, verbose=False)
     for first, features in sentence_features(training.sample):
-        trainer.append(features, labels[first : first + len(features)])
+        # Without "bias", which earlier models have, L-BFGS needs half the rounds.
+        trainer.append([each[1:] for each in features], labels[first : first + len(features)])
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "weights")  # CRFsuite trains only into a file.
         trainer.train(str(path))
