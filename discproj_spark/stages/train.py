@@ -43,7 +43,7 @@ def _check_encoder(config: Config) -> None:
 @stage(
     writes=["trained"],
     settings=["lang", "lexicon", "target_parser", "english_model", "training", "seed"],
-    version=13,
+    version=14,
     derive=lambda config, _: config.encoder.enabled,
     check=_check_encoder,
 )

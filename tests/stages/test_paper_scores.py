@@ -17,7 +17,7 @@ FLOORS = {
     "list-crf": 50.5,
     "induced-crf": 50.5,
 }
-"""About two points under what they score here. The corpus of docs/results.md also has news."""
+"""Up to five points under what they score here. The corpus of docs/results.md also has news."""
 
 
 def test_each_reaches_its_floor(data, spark, tmp_path):

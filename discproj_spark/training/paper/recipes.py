@@ -17,7 +17,7 @@ from discproj_spark.text.tokenise import tokeniser_name
 from discproj_spark.training.labels import TrainingSet
 from discproj_spark.training.paper.regression import train_classifier
 
-_LBFGS = {"c2": 0.5, "feature.minfreq": 2, "max_iterations": 60, "num_memories": 30}
+_LBFGS = {"c2": 0.25, "feature.minfreq": 2, "max_iterations": 60, "num_memories": 30}
 """With CRFsuite's memory of 6 it is far from converged here, and recall jumps with the sample."""
 
 
