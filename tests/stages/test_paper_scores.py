@@ -10,14 +10,14 @@ pytestmark = pytest.mark.scores
 
 FLOORS = {
     "list-all": 44,
-    "crf-refined": 49.5,
+    "crf-refined": 52,
     "crf-intersect": 49,
     "list-classifier": 64.5,
     "induced-classifier": 66,
-    "list-crf": 50.5,
-    "induced-crf": 50.5,
+    "list-crf": 51.5,
+    "induced-crf": 51.5,
 }
-"""Up to five points under what they score here. The corpus of docs/results.md also has news."""
+"""About two points under what they score here. The corpus of docs/results.md also has news."""
 
 
 def test_each_reaches_its_floor(data, spark, tmp_path):
