@@ -1,6 +1,7 @@
 """Puts Firefox's driver from conda-forge beside this Python, since Debian has no package of it."""
 
 import asyncio
+import os
 import shutil
 import sysconfig
 import tempfile
@@ -21,3 +22,4 @@ async def install(folder):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         asyncio.run(install(Path(folder)))
+    os._exit(0)  # A thread of rattler's that is still at work crashes Python's own shutdown.

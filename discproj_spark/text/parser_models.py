@@ -5,6 +5,7 @@ Run as a program, it installs those in the Python environment, for one that is p
 
 import asyncio
 import logging
+import os
 import shutil
 import sysconfig
 from concurrent.futures import ThreadPoolExecutor
@@ -80,3 +81,4 @@ if __name__ == "__main__":
     for default in DEFAULT_PARSERS.values():
         if not find_spec(default):
             shutil.copytree(_fetched(default), sysconfig.get_path("purelib"), dirs_exist_ok=True)
+    os._exit(0)  # A thread of rattler's that is still at work crashes Python's own shutdown.

@@ -12,6 +12,7 @@ mvn --quiet --batch-mode --file tests/cluster/pom.xml dependency:copy-dependenci
 
 .venv/bin/python - <<'PYTHON'
 import asyncio
+import os
 
 import rattler
 
@@ -23,4 +24,5 @@ async def install():
 
 
 asyncio.run(install())
+os._exit(0)  # A thread of rattler's that is still at work crashes Python's own shutdown.
 PYTHON
