@@ -68,6 +68,7 @@ def test_a_run_with_no_target_parser_has_the_same_network(sample_run, spark, tmp
     assert any(row["is_connective"] for row in rows(run, "target_connectives"))
 
 
+@pytest.mark.scores
 def test_portuguese_from_raw_bitext_reaches_its_floor(data, spark, tmp_path):
     source, target = (str(data / "bitext" / f"europarl.pt-en.{side}.gz") for side in ("en", "pt"))
     gold = str(data / "gold" / "disrpt" / "por.pdtb.crpc_dev.conllu.gz")
