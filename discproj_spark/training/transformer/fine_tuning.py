@@ -16,7 +16,7 @@ from discproj_spark.text.ragged import Floats
 _LOSS_WEIGHTS = (1.0, 0.2, 0.5)
 """Of the tag, the class and the sense."""
 _WARM_UP = 0.06
-_GOLD_LEARN_RATES = {"small": 1e-4, "large": 5e-4}
+_GOLD_LEARN_RATES = {"small": 5e-5, "large": 5e-4}
 _GOLD_SUBWORDS = 400_000
 """About the most that adaptation reads over all its epochs."""
 _LEAST_LEARNING = 0.02
