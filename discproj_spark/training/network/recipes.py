@@ -7,7 +7,7 @@ import numpy as np
 from discproj_spark.models.form_tagger import Candidates, FormTagger, nearest_sense
 from discproj_spark.models.protocol import FormRule
 from discproj_spark.text.punctuation import positions
-from discproj_spark.text.ragged import Bools, Ints
+from discproj_spark.text.ragged import Bools
 from discproj_spark.training.labels import Labels, Targets, TrainingSet
 from discproj_spark.training.network.forms import form_rules
 
@@ -37,12 +37,14 @@ def projected_network(training: TrainingSet) -> FormTagger | None:
 
 def examples(training: TrainingSet, forms: dict[str, FormRule]) -> tuple[Candidates, Targets]:
     """Each form's first occurrences, and their targets."""
+    import pandas as pd  # Every command reads the table of systems.
+
     labels, given = training.labels, training.lists.given
     labels = labels.take(np.array([forms[form].matched for form in labels.forms], bool))
     candidates = Candidates.of(training.sample, labels.tokens, labels.forms, forms)
     is_coordinator = candidates.each(lambda rule: rule.category == "coordinator", bool)
     most = np.where(is_coordinator, _COORDINATOR_EXAMPLES, _EXAMPLES)
-    first = _places_in_group(candidates.form_ids) < most
+    first = pd.Series(most).groupby(candidates.form_ids).cumcount().to_numpy() < most
     labels, candidates = labels.take(first), candidates.take(first)
 
     positive, negative = labels.positive.copy(), _AGAINST * labels.negative
@@ -69,11 +71,3 @@ def _is_focus_particle(candidates: Candidates, labels: Labels) -> Bools:
     is_particle = (candidates.means(is_medial) > 0.7) & (linked < 0.4) & (additive > linked / 2)
     is_adverbial = candidates.each(lambda rule: rule.category == "adverbial", bool)
     return is_medial & is_adverbial & is_particle[candidates.form_ids]
-
-
-def _places_in_group(groups: Ints) -> Ints:
-    """How many earlier items each one's group has."""
-    order = np.argsort(groups, kind="stable")
-    ranks = np.empty_like(order)
-    ranks[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
-    return ranks
